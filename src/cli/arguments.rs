@@ -1,0 +1,90 @@
+//! Arguments that several subcommands share.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::builder::PossibleValuesParser;
+
+use super::{live, output};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::games::{Instance, KINDS};
+use crate::methods::Options;
+
+pub(super) fn games() -> PossibleValuesParser {
+    PossibleValuesParser::new(KINDS.iter().map(|kind| kind.name))
+}
+
+/// The instance to work on.
+#[derive(clap::Args)]
+pub(super) struct Source {
+    /// The maze or other instance; its extension picks the game
+    pub(super) file: PathBuf,
+    /// Read the file as this game, whatever its extension
+    #[arg(long, value_parser = games())]
+    game: Option<String>,
+}
+
+impl Source {
+    pub(super) fn load(&self) -> Result<Instance> {
+        Instance::load(&self.file, self.game.as_deref())
+    }
+
+    /// Reads a route file for the instance, and prints its warnings.
+    pub(super) fn load_route(&self, instance: &Instance, path: &Path) -> Result<String> {
+        if files::is_standard_stream(path) && files::is_standard_stream(&self.file) {
+            return Err(Error::input("the instance and the route cannot both be standard input"));
+        }
+        instance.load_route(path, output::warn)
+    }
+
+    /// Fails before any work if `path` cannot be written or is the instance itself.
+    pub(super) fn check_output(&self, path: &Path) -> Result<()> {
+        if files::is_standard_stream(path) {
+            return Ok(());
+        }
+        if path
+            .canonicalize()
+            .is_ok_and(|path| self.file.canonicalize().is_ok_and(|file| file == path))
+        {
+            return Err(Error::input(format!(
+                "{} is the instance; write to another file",
+                path.display()
+            )));
+        }
+        files::check_writable(path)
+    }
+}
+
+/// What a run may use.
+#[derive(clap::Args)]
+pub(super) struct Limits {
+    /// Stop after this many seconds in all, with the best route and bound so far
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
+    /// Threads to use; one gives repeatable results [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    threads: Option<u16>,
+    /// Seed of all random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+impl Limits {
+    /// Options whose clock began at `started`, and which Ctrl-C interrupts from now on.
+    pub(super) fn options(&self, started: Instant) -> Options {
+        Options {
+            time_limit: self.time_limit,
+            threads: self.threads.map_or(0, usize::from),
+            seed: self.seed,
+            started: Some(started),
+            interrupt: Some(live::interrupt_flag()),
+            ..Options::default()
+        }
+    }
+}
+
+fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("expected a number of seconds, 0 or more, such as 60 or 0.5")
+}

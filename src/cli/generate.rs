@@ -1,0 +1,44 @@
+//! `chemman generate`.
+
+use std::path::{Path, PathBuf};
+
+use super::{Exit, arguments, output};
+use crate::error::Result;
+use crate::games::{KINDS, Kind, Recipe};
+
+/// Make a random maze or other instance; the same arguments give the same one
+#[derive(clap::Args)]
+#[command(after_help = kinds())]
+pub(super) struct Args {
+    /// The game [default: from the extension of --out, else chemman]
+    #[arg(long, value_parser = arguments::games())]
+    game: Option<String>,
+    /// The kind of instance, from the list below [default: the game's first]
+    #[arg(long)]
+    kind: Option<String>,
+    /// The side of the grid [default: to suit the coins]
+    #[arg(long, value_name = "N")]
+    size: Option<usize>,
+    /// How many coins, foods or cities [default: to suit the size]
+    #[arg(long, value_name = "N", visible_alias = "items")]
+    coins: Option<usize>,
+    /// Seed of all random choices
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+fn kinds() -> String {
+    let line = |kind: &&Kind| format!("\n  {:10} {}", kind.name, kind.styles.join(", "));
+    format!("Kinds:{}", KINDS.iter().map(line).collect::<String>())
+}
+
+pub(super) fn run(args: Args) -> Result<Exit> {
+    let kind = Kind::choose(args.game.as_deref(), args.out.as_deref().unwrap_or(Path::new("")))?;
+    let style = args.kind.as_deref().unwrap_or_default();
+    let text = kind.make(Recipe { style, size: args.size, items: args.coins, seed: args.seed })?;
+    output::deliver(args.out.as_deref(), text)?;
+    Ok(Exit::Done)
+}

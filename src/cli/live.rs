@@ -1,0 +1,52 @@
+//! What a user sees and can do during long work: a live line on a terminal, and Ctrl-C.
+
+use std::io::IsTerminal;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::output::{or_dash, percent};
+use crate::games::gap;
+use crate::methods::{Options, Progress};
+
+/// A flag that the first Ctrl-C sets. The second exits at once, because HiGHS can take seconds to
+/// notice the first.
+pub(super) fn interrupt_flag() -> Arc<AtomicBool> {
+    static FLAG: OnceLock<Arc<AtomicBool>> = OnceLock::new();
+    Arc::clone(FLAG.get_or_init(|| {
+        let flag = Arc::new(AtomicBool::new(false));
+        let raised = Arc::clone(&flag);
+        // Without a handler, Ctrl-C still ends the program in the usual way.
+        let _ = ctrlc::set_handler(move || {
+            if raised.swap(true, Ordering::Relaxed) {
+                std::process::exit(130);
+            }
+        });
+        flag
+    }))
+}
+
+/// Runs `work` with a line on the terminal that shows score, bound and gap as they change.
+pub(super) fn watch<T>(mut options: Options, work: impl FnOnce(&Options) -> T) -> T {
+    if !std::io::stderr().is_terminal() {
+        return work(&options);
+    }
+    let style = ProgressStyle::with_template("{spinner} {elapsed:>3}  {wide_msg}");
+    let line = ProgressBar::new_spinner()
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+        .with_message("finding shortest paths");
+    line.enable_steady_tick(Duration::from_millis(120));
+    let shown = line.clone();
+    options.observer = Some(Arc::new(move |Progress { score, bound, .. }| {
+        let gap = score.zip(bound).and_then(|(score, bound)| gap(&[score], &[bound]));
+        let (score, bound, gap) = (or_dash(score), or_dash(bound), percent(gap));
+        shown.set_message(format!(
+            "score {score}  bound {bound}  gap {gap}  (Ctrl-C keeps the best so far)"
+        ));
+    }));
+    let result = work(&options);
+    line.finish_and_clear();
+    result
+}

@@ -1,0 +1,65 @@
+//! The command line: one file a subcommand, with arguments in and text out.
+
+mod arguments;
+mod completions;
+mod generate;
+mod live;
+mod output;
+mod score;
+mod solve;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::Result;
+
+/// Finds the cheapest route of a Chem-Man maze, and proves that none is cheaper.
+#[derive(Parser)]
+#[command(name = "chemman", version, max_term_width = 100, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Start with `chemman demo`. A file named - is standard input.
+Exit status: 0 done (also at a time limit), 1 the answer is no, 2 bad input.";
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Args),
+    Score(score::Args),
+    Generate(generate::Args),
+    Completions(completions::Args),
+}
+
+/// The answer of a command that ran: no means a route that is not valid or a rejected proof.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Done,
+    No,
+}
+
+impl Command {
+    fn run(self) -> Result<Exit> {
+        match self {
+            Self::Solve(args) => solve::run(args),
+            Self::Score(args) => score::run(args),
+            Self::Generate(args) => generate::run(args),
+            Self::Completions(args) => completions::run(args),
+        }
+    }
+}
+
+/// Runs the `chemman` program. It is public for the binary alone.
+pub fn command_line() -> ExitCode {
+    match Cli::parse().command.run() {
+        Ok(Exit::Done) => ExitCode::SUCCESS,
+        Ok(Exit::No) => ExitCode::from(1),
+        Err(error) => {
+            output::note(format_args!("error: {error}"));
+            ExitCode::from(2)
+        }
+    }
+}

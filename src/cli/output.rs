@@ -1,0 +1,85 @@
+//! Results go to standard output, and notes to standard error. A closed pipe is no error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::files;
+use crate::games::Score;
+
+pub(super) fn print(text: impl AsRef<[u8]>) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_ref()).and_then(|()| out.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::io("write to standard output", cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn print_line(line: impl Display) -> Result<()> {
+    print(format!("{line}\n"))
+}
+
+/// Prints names and values in two columns.
+pub(super) fn print_fields(fields: &[(&str, String)]) -> Result<()> {
+    let width = fields.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let line = |(name, value): &(&str, String)| {
+        format!("{name:width$}  {value}").trim_end().to_owned() + "\n"
+    };
+    print(fields.iter().map(line).collect::<String>())
+}
+
+/// Writes to a file, or to standard output if there is none or it is `-`.
+pub(super) fn deliver(path: Option<&Path>, contents: impl AsRef<[u8]>) -> Result<()> {
+    match path.filter(|path| !files::is_standard_stream(path)) {
+        Some(path) => files::write(path, contents),
+        None => print(contents),
+    }
+}
+
+pub(super) fn note(line: impl Display) {
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
+pub(super) fn warn(warning: impl Display) {
+    note(format_args!("warning: {warning}"));
+}
+
+pub(super) fn or_dash(value: Option<impl Display>) -> String {
+    value.map_or("-".into(), |value| value.to_string())
+}
+
+/// A gap in percent. One that is not zero never shows as zero.
+pub(super) fn percent(gap: Option<f64>) -> String {
+    or_dash(gap.map(|gap| match gap * 100.0 {
+        0.0 => "0%".into(),
+        ..0.01 => "<0.01%".into(),
+        percent => format!("{percent:.2}%"),
+    }))
+}
+
+/// The parts of a score as a JSON object, or null for a score that is one number.
+pub(super) fn json_parts(score: Option<&Score>) -> Value {
+    let parts: serde_json::Map<_, _> = score
+        .iter()
+        .flat_map(|score| score.parts())
+        .map(|(name, value)| (name.into(), value.into()))
+        .collect();
+    if parts.is_empty() { Value::Null } else { parts.into() }
+}
+
+/// Saves the proof that a run was asked for. An instance with no valid route has none.
+pub(super) fn save_proof(proof: Option<&crate::proof::Proof>, path: &Path) -> Result<()> {
+    proof.map_or_else(
+        || {
+            warn(format_args!("there is no bound to prove, so {} is not written", path.display()));
+            Ok(())
+        },
+        |proof| proof.save(path),
+    )
+}

@@ -1,0 +1,129 @@
+//! `chemman solve`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use serde_json::json;
+
+use super::arguments::{Limits, Source};
+use super::output::{self, json_parts, or_dash, percent};
+use super::{Exit, live};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::games::{Instance, Score};
+use crate::methods::{Solution, all_methods, solve};
+
+/// Find the best route, and a bound that shows how good it is
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    source: Source,
+    /// How to solve [default: branch-cut, or the game's own exact method]
+    #[arg(long, value_name = "M", value_parser = methods())]
+    method: Option<String>,
+    #[command(flatten)]
+    limits: Limits,
+    /// Start from this valid route; the result is never worse
+    #[arg(long, value_name = "ROUTE_FILE")]
+    start: Option<PathBuf>,
+    /// Write the route to this file; with -, print the route alone
+    #[arg(long, value_name = "ROUTE_FILE")]
+    out: Option<PathBuf>,
+    /// Write a proof of the bound to this file, for `chemman verify`
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn methods() -> PossibleValuesParser {
+    PossibleValuesParser::new(
+        all_methods().into_iter().map(|(name, about)| PossibleValue::new(name).help(about)),
+    )
+}
+
+pub(super) fn run(args: Args) -> Result<Exit> {
+    let started = Instant::now();
+    let instance = args.source.load()?;
+    for path in args.out.iter().chain(&args.proof) {
+        args.source.check_output(path)?;
+    }
+    if args.out.is_some() && args.out == args.proof {
+        return Err(Error::input("--out and --proof name the same file"));
+    }
+    let start = args.start.as_ref().map(|path| {
+        let route = args.source.load_route(&instance, path)?;
+        match instance.game.replay(&route).reason {
+            Some(reason) => Err(Error::input(format!(
+                "{}: --start needs a valid route: {reason}",
+                files::label(path)
+            ))),
+            None => Ok(instance.game.route_file(&route)),
+        }
+    });
+    let start = start.transpose()?;
+    let mut options = args.limits.options(started).proof(args.proof.is_some());
+    (options.method, options.start) = (args.method, start);
+    let solution = live::watch(options, |options| solve(&instance, options))?;
+
+    // Each output is tried whatever happens to the others, so that one failure loses nothing else.
+    let printed = match &args.out {
+        Some(path) if files::is_standard_stream(path) => Ok(()),
+        _ if args.json => print_json(&instance, &solution),
+        _ => print_text(&instance, &solution),
+    };
+    let routed = match (&args.out, &solution.route) {
+        (Some(path), Some(route)) => output::deliver(Some(path), instance.game.route_file(route)),
+        (Some(path), None) => {
+            output::warn(format_args!("there is no route, so {} is not written", path.display()));
+            Ok(())
+        }
+        (None, _) => Ok(()),
+    };
+    let proved =
+        args.proof.map_or(Ok(()), |path| output::save_proof(solution.proof.as_ref(), &path));
+    printed.and(routed).and(proved).map(|()| Exit::Done)
+}
+
+fn print_json(instance: &Instance, solution: &Solution) -> Result<()> {
+    output::print_line(json!({
+        "instance": instance.name(),
+        "game": instance.game(),
+        "sense": instance.kind.sense.name(),
+        "method": solution.method,
+        "status": solution.status.to_string(),
+        "score": solution.score.as_ref().map(Score::value),
+        "bound": solution.bound.as_ref().map(Score::value),
+        "gap": solution.gap(),
+        "parts": json_parts(solution.score.as_ref()),
+        "bound_parts": json_parts(solution.bound.as_ref()),
+        "seconds": solution.seconds,
+        "stopped": solution.stopped,
+        "nodes": solution.nodes,
+        "cuts": solution.cuts,
+        "route": solution.route,
+        "drawing": solution.route.as_ref().and_then(|route| instance.game.drawing(route)),
+    }))
+}
+
+fn print_text(instance: &Instance, solution: &Solution) -> Result<()> {
+    let stopped = if solution.stopped { " (stopped early)" } else { "" };
+    let Instance { kind, game, .. } = instance;
+    output::print_fields(&[
+        (
+            "instance",
+            format!("{} ({}, {}: {})", instance.name(), kind.name, kind.unit, game.size()),
+        ),
+        ("method", solution.method.into()),
+        ("status", format!("{}{stopped}", solution.status)),
+        ("score", or_dash(solution.score.as_ref())),
+        ("bound", or_dash(solution.bound.as_ref())),
+        ("gap", percent(solution.gap())),
+        ("seconds", format!("{:.3}", solution.seconds)),
+        ("route", or_dash(solution.route.as_ref())),
+    ])?;
+    let drawing = solution.route.as_ref().and_then(|route| game.drawing(route));
+    drawing.map_or(Ok(()), |drawing| output::print(format!("\n{drawing}")))
+}

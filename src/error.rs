@@ -1,0 +1,84 @@
+//! The crate's one error type, and the position of a mistake in a text.
+
+use std::fmt::Display;
+
+/// The result of anything that can fail in this crate.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why something could not be done. Its text names the file, the line and the cause.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// The broad cause of an [`Error`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file or an option is wrong, beyond a limit, or does not apply to the game.
+    Input,
+    /// A file could not be read or written.
+    Io,
+    /// A proof does not show what it claims.
+    Rejected,
+    /// The solver failed or contradicted itself. This is a bug.
+    Solver,
+}
+
+impl Error {
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Self { kind, message: message.to_string() }
+    }
+
+    pub(crate) fn input(message: impl Display) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    pub(crate) fn solver(message: impl Display) -> Self {
+        Self::new(ErrorKind::Solver, format_args!("internal error: {message}"))
+    }
+
+    /// `action` completes "cannot ...", as in "read maze.in".
+    pub(crate) fn io(action: impl Display, cause: impl Display) -> Self {
+        Self::new(ErrorKind::Io, format_args!("cannot {action}: {cause}"))
+    }
+}
+
+/// A mistake in a text, before the text's file name is known. Lines and columns count from 1.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Mistake {
+    pub(crate) line: Option<usize>,
+    pub(crate) column: Option<usize>,
+    pub(crate) cause: String,
+}
+
+impl Mistake {
+    pub(crate) fn at(line: usize, column: usize, cause: impl Display) -> Self {
+        Self { column: Some(column), ..Self::on_line(line, cause) }
+    }
+
+    pub(crate) fn on_line(line: usize, cause: impl Display) -> Self {
+        Self { line: Some(line), ..Self::in_whole(cause) }
+    }
+
+    /// A mistake that has no one place, such as a picture that cannot be decoded.
+    pub(crate) fn in_whole(cause: impl Display) -> Self {
+        Self { line: None, column: None, cause: cause.to_string() }
+    }
+
+    pub(crate) fn in_file(self, file: impl Display) -> Error {
+        let cause = self.cause;
+        Error::input(match (self.line, self.column) {
+            (Some(line), Some(column)) => format!("{file}: line {line}, column {column}: {cause}"),
+            (Some(line), None) => format!("{file}: line {line}: {cause}"),
+            _ => format!("{file}: {cause}"),
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! Reading files in the encodings that people save, and writing them atomically.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+/// No instance within the limits is larger. Proofs are streamed and may be.
+const MAX_BYTES: u64 = 256 << 20;
+
+/// The name of `path` in messages.
+pub(crate) fn label(path: &Path) -> String {
+    if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
+}
+
+pub(crate) fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Opens a file, or standard input for `-`.
+pub(crate) fn open(path: &Path) -> Result<Box<dyn Read>> {
+    if is_standard_stream(path) {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).map_err(|cause| unreadable(path, cause))?))
+}
+
+/// Reads a whole file, or standard input for `-`.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let too_large = || {
+        Error::input(format!("{}: larger than the limit of {} MiB", label(path), MAX_BYTES >> 20))
+    };
+    if fs::metadata(path).is_ok_and(|file| file.len() > MAX_BYTES) {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    let mut limited = open(path)?.take(MAX_BYTES + 1);
+    limited.read_to_end(&mut bytes).map_err(|cause| unreadable(path, cause))?;
+    if bytes.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn unreadable(path: &Path, cause: io::Error) -> Error {
+    Error::io(format_args!("read {}", label(path)), cause)
+}
+
+pub(crate) fn has_byte_order_mark(bytes: &[u8]) -> bool {
+    matches!(bytes, [0xEF, 0xBB, 0xBF, ..] | [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+}
+
+/// Decodes UTF-8, or UTF-16 behind a byte-order mark, and ends every line with `\n` alone.
+/// Undecodable bytes become U+FFFD, which the readers then refuse with line and column.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let pair = |pair: &[u8]| pair.try_into().map_or(0xFFFD, unit);
+        String::from_utf16_lossy(&rest.chunks(2).map(pair).collect::<Vec<_>>())
+    };
+    let text = match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+    };
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+/// Replaces `path` by `contents` in one step, so that a failure leaves the old file whole.
+pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    write_with(path, |out| out.write_all(contents.as_ref()))
+}
+
+/// Like [`write`], for contents that are streamed.
+pub(crate) fn write_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    replace(path, fill).map_err(|cause| unwritable(path, cause))
+}
+
+/// Fails now if `path` could not be written later, so that no long run ends with nowhere to go.
+pub(crate) fn check_writable(path: &Path) -> Result<()> {
+    match fs::metadata(path) {
+        Ok(old) if old.is_dir() => Err(unwritable(path, io::ErrorKind::IsADirectory.into())),
+        Ok(old) if !old.is_file() => Ok(()),
+        _ => draft_beside(path).map(drop).map_err(|cause| unwritable(path, cause)),
+    }
+}
+
+pub(crate) fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path)
+        .map_err(|cause| Error::io(format_args!("create the folder {}", path.display()), cause))
+}
+
+fn unwritable(path: &Path, cause: io::Error) -> Error {
+    Error::io(format_args!("write {}", path.display()), cause)
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let buffered = |file: &File| {
+        let mut out = io::BufWriter::new(file);
+        fill(&mut out)?;
+        out.flush()
+    };
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A device or a pipe, such as /dev/null, must not be replaced by a file.
+        return buffered(&File::options().write(true).open(path)?);
+    }
+    // Write through a symbolic link, not over it.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let draft = draft_beside(&path)?;
+    buffered(draft.as_file())?;
+    if let Some(old) = old {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.as_file().sync_all()?;
+    draft.persist(&path).map(drop).map_err(|failure| failure.error)
+}
+
+fn draft_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    // `make_in` keeps the usual permissions, where a plain temporary file would be private.
+    tempfile::Builder::new()
+        .prefix(".chemman-")
+        .make_in(folder.unwrap_or(Path::new(".")), |draft| File::create_new(draft))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_whole_and_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("route");
+        write(&path, "old").unwrap();
+        let failed = write_with(&path, |out| {
+            out.write_all(&[b'x'; 100_000])?;
+            Err(io::ErrorKind::StorageFull.into())
+        });
+        assert!(failed.unwrap_err().to_string().starts_with("cannot write"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn every_encoding_and_line_end_gives_the_same_text() {
+        for bytes in
+            [&b"\xEF\xBB\xBFa\r\nb"[..], b"a\rb", b"\xFF\xFEa\0\r\0\n\0b\0", b"\xFE\xFF\0a\0\n\0b"]
+        {
+            assert_eq!(decode(bytes), "a\nb");
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! From a maze to a `Problem` and from a tour back to moves, over states (tile, heading).
+
+use super::Maze;
+use super::legs::Search;
+use super::rules::{Heading, TURN};
+use crate::games::{Answer, Routing, Score, StateGraph, Travel};
+use crate::graph::Paths;
+use crate::problem::{Budget, Cost, DEPOT, Problem, Site, Stop, Switch, Tour};
+
+/// The states that the fallback may search, a tenth of a second's worth. It runs after the limit.
+const FALLBACK_STATES: usize = 1_000_000;
+
+fn state(cell: usize, heading: Heading) -> usize {
+    4 * cell + heading as usize
+}
+
+impl Maze {
+    fn start_state(&self) -> usize {
+        state(self.stops[DEPOT], Heading::North)
+    }
+
+    fn moves(&self, from: usize, reach: &mut dyn FnMut(usize, Cost)) {
+        let (cell, heading) = (from / 4, Heading::ALL[from % 4]);
+        for turned in Heading::ALL {
+            reach(state(cell, turned), TURN);
+        }
+        if let Some(ahead) = self.grid.beside(cell, heading.offset()) {
+            reach(state(ahead, heading), self.advance(cell, ahead).1);
+        }
+    }
+
+    fn spell(&self, states: &[usize]) -> String {
+        let letter = |pair: &[usize]| match (pair[0] / 4, pair[1] / 4) {
+            (from, to) if from == to => Heading::ALL[pair[1] % 4].letter(),
+            (from, to) => self.advance(from, to).0,
+        };
+        states.windows(2).map(letter).collect()
+    }
+
+    /// The states after `from` on a way to `goal` that ignores walls: up or down, then across.
+    fn beeline(&self, mut from: usize, goal: usize) -> Vec<usize> {
+        let target = self.grid.tile(goal);
+        let mut states = Vec::new();
+        while from / 4 != goal {
+            let here = self.grid.tile(from / 4);
+            let heading = match (target.row.cmp(&here.row), target.column > here.column) {
+                (std::cmp::Ordering::Less, _) => Heading::North,
+                (std::cmp::Ordering::Greater, _) => Heading::South,
+                (_, true) => Heading::East,
+                (_, false) => Heading::West,
+            };
+            let ahead = self.grid.beside(from / 4, heading.offset());
+            let cell = ahead.filter(|_| from % 4 == heading as usize).unwrap_or(from / 4);
+            from = state(cell, heading);
+            states.push(from);
+        }
+        states
+    }
+}
+
+impl Routing for Maze {
+    fn reduce(&self, budget: &Budget<'_>) -> Option<Problem> {
+        let legs = budget.map(self.stops.len(), || Search::new(self), Search::legs_from)?;
+        let mut sites = vec![Site::required(4); self.stops.len()];
+        sites[DEPOT] = Site::required(1);
+        Some(Problem::new(sites, Switch::Price(TURN), legs, |heading| heading ^ 2))
+    }
+
+    fn expand(&self, tour: &Tour) -> String {
+        let mut paths = Paths::new(4 * self.grid.cells.len());
+        let mut states = vec![self.start_state()];
+        for (_, to, leg) in tour.legs().filter(|&(_, to, _)| to != DEPOT) {
+            let from = states[states.len() - 1];
+            let goal = state(self.stops[to], Heading::ALL[usize::from(leg.enter)]);
+            paths.search([(from, 0)], |from, reach| self.moves(from, reach), |at| at == goal);
+            states.extend(&paths.path_to(goal)[1..]);
+        }
+        self.spell(&states)
+    }
+
+    fn order_of(&self, route: &str) -> Vec<Stop> {
+        std::iter::once(DEPOT).chain(self.walk(route).coins(self).0).collect()
+    }
+
+    /// A greedy walk to the nearest coin, which goes by beelines once its searches are used up.
+    fn fallback(&self, _: &Budget<'_>) -> Answer {
+        let mut paths = Paths::new(4 * self.grid.cells.len());
+        let mut states = vec![self.start_state()];
+        let mut is_left = vec![true; self.stops.len()];
+        let tiles: Vec<_> = self.stops.iter().map(|&cell| self.grid.tile(cell)).collect();
+        let mut searched = 0;
+        loop {
+            let from = states[states.len() - 1];
+            let here = self.grid.tile(from / 4);
+            let left = (1..self.stops.len()).filter(|&coin| is_left[coin]);
+            let Some(closest) = left.min_by_key(|&coin| here.manhattan(tiles[coin])) else { break };
+            let reached = paths.search(
+                [(from, 0)],
+                |from, reach| self.moves(from, reach),
+                |at| {
+                    searched += 1;
+                    searched > FALLBACK_STATES
+                        || self.coin_at(at / 4).is_some_and(|coin| is_left[coin])
+                },
+            );
+            let way = match reached {
+                Some(reached) if searched <= FALLBACK_STATES => paths.path_to(reached).split_off(1),
+                _ => self.beeline(from, self.stops[closest]),
+            };
+            for coin in way.iter().filter_map(|at| self.coin_at(at / 4)) {
+                is_left[coin] = false;
+            }
+            states.extend(way);
+        }
+        // Each coin takes a move, and so does each tile on the way to the farthest one.
+        let farthest = tiles.iter().map(|tile| tile.manhattan(tiles[DEPOT])).max().unwrap_or(0);
+        let bound = Score::single(farthest.max(self.stops.len() - 1) as i64);
+        Answer { route: Some(self.spell(&states)), bound: Some(bound), infeasible: false }
+    }
+
+    fn state_graph(&self) -> StateGraph<'_> {
+        let headings = |&cell: &usize| Heading::ALL.map(|heading| state(cell, heading)).to_vec();
+        let mut ports: Vec<_> = self.stops.iter().map(headings).collect();
+        ports[DEPOT] = vec![self.start_state()];
+        StateGraph {
+            states: 4 * self.grid.cells.len(),
+            moves: Box::new(|from, reach| self.moves(from, reach)),
+            prizes: vec![None; ports.len()],
+            ports,
+            switch: Switch::Price(TURN),
+            travel: Travel::PathEndingAnywhere,
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! An instance of any game, with its name and its identity.
+
+use std::fmt;
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+use super::{Game, Kind, Replay, Routing};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::problem::MAX_STOPS;
+
+/// A maze, or an instance of one of the other games.
+pub struct Instance {
+    name: String,
+    pub(crate) kind: &'static Kind,
+    pub(crate) game: Box<dyn Game>,
+}
+
+impl Instance {
+    /// Reads a file. Its extension picks the game, and an unknown one means Chem-Man.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load(path.as_ref(), None)
+    }
+
+    /// Reads the contents of a file of the named game, such as `"chemman"` or `"tsplib"`.
+    pub fn parse(game: &str, contents: impl AsRef<[u8]>) -> Result<Self> {
+        Self::read(Kind::named(game)?, "instance", contents.as_ref())
+    }
+
+    /// Reads a file, or standard input for `-`. `game` overrides the extension.
+    pub(crate) fn load(path: &Path, game: Option<&str>) -> Result<Self> {
+        Self::read(Kind::choose(game, path)?, &files::label(path), &files::read(path)?)
+    }
+
+    /// `label` names the source in errors. Its last component becomes the instance's name.
+    pub(crate) fn read(kind: &'static Kind, label: &str, bytes: &[u8]) -> Result<Self> {
+        let game = (kind.read)(bytes).map_err(|mistake| mistake.in_file(label))?;
+        let name = Path::new(label).file_name().map_or(label.into(), |name| name.to_string_lossy());
+        Ok(Self { name: name.into_owned(), kind, game })
+    }
+
+    /// The file's name without its folder.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name of the game.
+    pub fn game(&self) -> &'static str {
+        self.kind.name
+    }
+
+    /// Judges a route, given as the text of a route file. Text that is no route is an error.
+    pub fn replay(&self, route: &str) -> Result<Replay> {
+        Ok(self.game.replay(&self.parse_route(route)?))
+    }
+
+    pub(crate) fn parse_route(&self, text: &str) -> Result<String> {
+        let route = self.game.read_route(text.as_bytes(), &mut drop);
+        route.map_err(|mistake| mistake.in_file("route"))
+    }
+
+    /// Reads a route file, or standard input for `-`.
+    pub(crate) fn load_route(&self, path: &Path, mut warn: impl FnMut(String)) -> Result<String> {
+        let label = files::label(path);
+        let mut named = |warning| warn(format!("{label}: {warning}"));
+        let route = self.game.read_route(&files::read(path)?, &mut named);
+        route.map_err(|mistake| mistake.in_file(&label))
+    }
+
+    /// SHA-256 of the game's name, a newline and the clean content, in hexadecimal.
+    pub(crate) fn hash(&self) -> String {
+        let text = format!("{}\n{}", self.kind.name, self.game.canonical());
+        Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    /// The way to tours, or an error that says why `what` cannot take this instance.
+    pub(crate) fn routing(&self, what: &str) -> Result<&dyn Routing> {
+        let Self { name, kind, game } = self;
+        let routing = game.routing().ok_or_else(|| {
+            Error::input(format!(
+                "{what} does not apply to {}, which has no stops to order; `solve` is exact by \
+                 itself there, and `score`, `view`, `play`, `generate` and `run` apply too",
+                kind.name
+            ))
+        })?;
+        if game.size() > MAX_STOPS {
+            let (size, unit) = (game.size(), kind.unit);
+            return Err(Error::input(format!(
+                "{name}: {size} {unit} are beyond the limit of {MAX_STOPS}"
+            )));
+        }
+        Ok(routing)
+    }
+}
+
+impl fmt::Debug for Instance {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = out.debug_struct("Instance");
+        fields.field("name", &self.name).field("game", &self.kind.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,134 @@
+//! The games. Each one reads its files, replays routes, and either reduces to a `Problem` or
+//! brings methods of its own. Everything outside this folder sees only [`Game`] and [`Kind`].
+
+mod chemman;
+pub(crate) mod grid;
+mod instance;
+mod letters;
+mod replay;
+mod routing;
+pub(crate) mod scene;
+mod score;
+
+use std::path::Path;
+
+pub use instance::Instance;
+pub use replay::{Replay, Verdict};
+pub(crate) use routing::{Answer, Routing, StateGraph, Travel};
+pub use score::Score;
+pub(crate) use score::{Sense, gap};
+
+use crate::error::{Error, Mistake, Result};
+use crate::problem::Budget;
+use scene::Scene;
+
+/// Every game. The first is the one that an unknown extension means.
+pub(crate) const KINDS: &[&Kind] = &[&chemman::KIND];
+
+/// What is true of a game whatever the instance.
+pub(crate) struct Kind {
+    /// The value of `--game`.
+    pub(crate) name: &'static str,
+    /// The extensions that pick this game. Generated files get the first.
+    pub(crate) extensions: &'static [&'static str],
+    pub(crate) sense: Sense,
+    /// What [`Game::size`] counts, in the plural.
+    pub(crate) unit: &'static str,
+    /// The methods that [`Game::run`] offers, each with a line of help.
+    pub(crate) methods: &'static [(&'static str, &'static str)],
+    /// The styles that `generate` knows. The first is the default.
+    pub(crate) styles: &'static [&'static str],
+    pub(crate) read: Reader,
+    /// The text of a new instance, or why the recipe cannot be followed.
+    pub(crate) generate: fn(&Recipe<'_>) -> std::result::Result<String, String>,
+}
+
+type Reader = fn(&[u8]) -> std::result::Result<Box<dyn Game>, Mistake>;
+
+/// What to generate. What is left open gets a value that suits the rest.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Recipe<'a> {
+    /// One of the game's styles, or empty for its default.
+    pub(crate) style: &'a str,
+    /// The side of the grid.
+    pub(crate) size: Option<usize>,
+    /// How many coins, foods or cities.
+    pub(crate) items: Option<usize>,
+    pub(crate) seed: u64,
+}
+
+/// One parsed instance of a game. A route is its moves as text, in the game's own notation.
+pub(crate) trait Game: Send + Sync {
+    /// The content in one clean spelling. The instance's hash is taken from it, so it never changes.
+    fn canonical(&self) -> String;
+
+    /// How many of [`Kind::unit`] there are.
+    fn size(&self) -> usize;
+
+    /// The route in a route file, in its clean spelling. Harmless oddities go to `warn`.
+    fn read_route(
+        &self,
+        bytes: &[u8],
+        warn: &mut dyn FnMut(String),
+    ) -> std::result::Result<String, Mistake>;
+
+    /// The contents of a file that holds `route`.
+    fn route_file(&self, route: &str) -> String {
+        route.to_owned()
+    }
+
+    /// Judges a route that [`Game::read_route`] or a method gave.
+    fn replay(&self, route: &str) -> Replay;
+
+    /// Text that shows a valid route better than its moves do, such as a marked grid.
+    fn drawing(&self, _route: &str) -> Option<String> {
+        None
+    }
+
+    /// What a picture of the instance shows, or why it has none.
+    fn scene(&self, route: Option<&str>) -> std::result::Result<Scene, String>;
+
+    /// The way to the general methods, if they apply.
+    fn routing(&self) -> Option<&dyn Routing> {
+        None
+    }
+
+    /// The game's own method that `solve` should default to, if it has one for this instance.
+    fn preferred_method(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Runs one of [`Kind::methods`], or says why it cannot take this instance.
+    fn run(&self, method: &str, _budget: &Budget<'_>) -> std::result::Result<Answer, String> {
+        Err(format!("the game has no method {method}"))
+    }
+}
+
+impl Kind {
+    pub(crate) fn named(name: &str) -> Result<&'static Self> {
+        KINDS.iter().copied().find(|kind| kind.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names: Vec<_> = KINDS.iter().map(|kind| kind.name).collect();
+            Error::input(format!("unknown game '{name}'; the games are {}", names.join(", ")))
+        })
+    }
+
+    /// The game that `name` picks, or else the extension of `path`.
+    pub(crate) fn choose(name: Option<&str>, path: &Path) -> Result<&'static Self> {
+        let extension = path.extension().unwrap_or_default();
+        let picks =
+            |kind: &&Self| kind.extensions.iter().any(|own| extension.eq_ignore_ascii_case(own));
+        name.map_or(Ok(KINDS.iter().copied().find(picks).unwrap_or(KINDS[0])), Self::named)
+    }
+
+    /// The text of a new instance. The same recipe always gives the same text.
+    pub(crate) fn make(&self, recipe: Recipe<'_>) -> Result<String> {
+        let known = |style: &&&str| recipe.style.is_empty() || **style == recipe.style;
+        let Some(style) = self.styles.iter().find(known) else {
+            let (game, style, styles) = (self.name, recipe.style, self.styles.join(", "));
+            return Err(Error::input(format!(
+                "{game} has no kind '{style}'; its kinds are {styles}"
+            )));
+        };
+        (self.generate)(&Recipe { style, ..recipe }).map_err(Error::input)
+    }
+}

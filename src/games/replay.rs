@@ -1,0 +1,78 @@
+//! What the rules of a game say about a route.
+
+use std::fmt;
+
+use super::Score;
+use super::grid::Tile;
+
+/// Whether a route finishes the game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Every move is legal and the task is done.
+    Valid,
+    /// Every move is legal, but something is left to do.
+    Incomplete,
+    /// A move is illegal.
+    Invalid,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(match self {
+            Self::Valid => "valid",
+            Self::Incomplete => "incomplete",
+            Self::Invalid => "invalid",
+        })
+    }
+}
+
+/// A route, judged by the rules of its game.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Replay {
+    /// Whether the route finishes the game.
+    pub verdict: Verdict,
+    /// The route's score, whatever the verdict.
+    pub score: Score,
+    /// Why the route is not valid: the first illegal move, or what is left to do.
+    pub reason: Option<String>,
+    pub(crate) fault: Option<Fault>,
+    /// Counts that explain the score, such as steps and turns, under their JSON keys.
+    pub(crate) counts: Vec<(&'static str, i64)>,
+}
+
+/// Where a route first breaks the rules.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Fault {
+    /// The move's number, from 1.
+    pub(crate) number: usize,
+    /// Where the player stood, in a game with tiles.
+    pub(crate) tile: Option<Tile>,
+}
+
+impl Replay {
+    pub(crate) fn valid(score: Score) -> Self {
+        Self { verdict: Verdict::Valid, score, reason: None, fault: None, counts: Vec::new() }
+    }
+
+    pub(crate) fn incomplete(score: Score, left: impl fmt::Display) -> Self {
+        Self { verdict: Verdict::Incomplete, reason: Some(left.to_string()), ..Self::valid(score) }
+    }
+
+    /// `written` is the illegal move as the route spells it.
+    pub(crate) fn invalid(
+        score: Score,
+        fault: Fault,
+        written: impl fmt::Display,
+        why: impl fmt::Display,
+    ) -> Self {
+        let place = fault.tile.map(|tile| format!(" at {tile}")).unwrap_or_default();
+        let reason = Some(format!("move {} ({written}){place}: {why}", fault.number));
+        Self { verdict: Verdict::Invalid, reason, fault: Some(fault), ..Self::valid(score) }
+    }
+
+    pub(crate) fn with_counts(self, counts: impl Into<Vec<(&'static str, i64)>>) -> Self {
+        Self { counts: counts.into(), ..self }
+    }
+}

@@ -1,0 +1,35 @@
+//! What a picture of an instance and a route shows, in terms that no game owns.
+
+use super::grid::Tile;
+
+pub(crate) enum Scene {
+    Board(Board),
+}
+
+pub(crate) struct Board {
+    pub(crate) width: usize,
+    pub(crate) height: usize,
+    /// Row by row.
+    pub(crate) looks: Vec<Look>,
+    /// The tiles that the legal part of the route stands on, in order, with its first tile.
+    /// Tiles that follow each other but do not touch are a wrap around the edge.
+    pub(crate) trail: Vec<Tile>,
+    /// Whether the route's next move after the trail is illegal.
+    pub(crate) fails: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Look {
+    Floor,
+    Wall,
+    Coin,
+    Start,
+    Goal,
+    /// Passable at a price, or blocked by something that is not a wall.
+    Hazard,
+    /// Something to collect that has a value from 1 to 9.
+    Food(u8),
+    /// A module of a printed code.
+    Black,
+    White,
+}

@@ -1,0 +1,5 @@
+//! The `chemman` program.
+
+fn main() -> std::process::ExitCode {
+    chemman::command_line()
+}

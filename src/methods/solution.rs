@@ -1,0 +1,63 @@
+//! What `solve` returns.
+
+use std::fmt;
+
+use crate::games::Score;
+use crate::proof::Proof;
+
+/// How much is known about an instance after a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// The bound meets the score of a route that the rules replayed.
+    Optimal,
+    /// There is a valid route, and a better one may exist.
+    Feasible,
+    /// No route is valid.
+    Infeasible,
+    /// No valid route was found, and one may exist.
+    Unknown,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(match self {
+            Self::Optimal => "optimal",
+            Self::Feasible => "feasible",
+            Self::Infeasible => "infeasible",
+            Self::Unknown => "unknown",
+        })
+    }
+}
+
+/// The result of [`solve`](crate::solve).
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The name of the method that ran.
+    pub method: &'static str,
+    /// How much is known.
+    pub status: Status,
+    /// The best valid route found, in the game's notation.
+    pub route: Option<String>,
+    /// The score that the rules gave the route.
+    pub score: Option<Score>,
+    /// No valid route scores better. In a game that maximises, this is an upper bound.
+    pub bound: Option<Score>,
+    /// The wall-clock time of the whole run.
+    pub seconds: f64,
+    /// The proof of the bound, if [`Options::proof`](crate::Options::proof) asked for it.
+    pub proof: Option<Proof>,
+    /// Whether the time limit or an interruption ended the run.
+    pub(crate) stopped: bool,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) cuts: Option<u64>,
+}
+
+impl Solution {
+    /// |score - bound| / |score|, on the first part that differs. It is 0 when they are equal,
+    /// and `None` when one is unknown or the score is 0.
+    pub fn gap(&self) -> Option<f64> {
+        self.score.as_ref()?.gap_to(self.bound.as_ref()?)
+    }
+}

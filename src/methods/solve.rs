@@ -1,0 +1,215 @@
+//! The way through: instance, problem, method, tour, and a route that the rules replay.
+
+use std::sync::Mutex;
+use std::time::Instant;
+
+use super::table::{Choice, Method, Task, choose};
+use super::{Options, Progress, Solution, Status};
+use crate::error::{Error, Result};
+use crate::exact::bounds;
+use crate::games::{Answer, Instance, Score, Sense, Verdict};
+use crate::problem::{Budget, Cost, Tour};
+use crate::proof::{Argument, Proof};
+
+/// Finds the best route that the method and the limits allow, and a bound on the score.
+///
+/// # Errors
+/// If the method is unknown or cannot take the instance, or the route to start from is not valid.
+pub fn solve(instance: &Instance, options: &Options) -> Result<Solution> {
+    let started = options.started.unwrap_or_else(Instant::now);
+    let choice = choose(instance, options.method.as_deref())?;
+    let (method, writes_proofs) = match choice {
+        Choice::General(method) => (method.name, method.writes_proofs),
+        Choice::Own(name) => (name, false),
+    };
+    if options.proof && !writes_proofs {
+        instance.routing("a proof")?;
+        return Err(Error::input(format!("{method} writes no proof; use --method branch-cut")));
+    }
+    let mut run = Run {
+        instance,
+        options,
+        budget: options.budget(started),
+        tracker: &Tracker { options, started, sense: instance.kind.sense, best: Mutex::default() },
+        solution: Solution {
+            method,
+            status: Status::Unknown,
+            route: None,
+            score: None,
+            bound: None,
+            seconds: 0.0,
+            proof: None,
+            stopped: false,
+            nodes: None,
+            cuts: None,
+        },
+    };
+    if let Some(start) = &options.start {
+        let route = instance.parse_route(start)?;
+        if let Some(reason) = instance.game.replay(&route).reason {
+            return Err(Error::input(format!("the route to start from is not valid: {reason}")));
+        }
+        run.offer_route(route);
+    }
+    match choice {
+        Choice::General(method) => run.general(method)?,
+        Choice::Own(name) => {
+            let refused = |why| Error::input(format!("{}: {why}", instance.name()));
+            run.offer(instance.game.run(name, &run.budget).map_err(refused)?);
+        }
+    }
+    run.finish(started)
+}
+
+/// Passes improvements on to the observer.
+pub(super) struct Tracker<'a> {
+    pub(super) options: &'a Options,
+    pub(super) started: Instant,
+    pub(super) sense: Sense,
+    pub(super) best: Mutex<Progress>,
+}
+
+impl Tracker<'_> {
+    pub(super) fn note(&self, score: Option<&Score>, bound: Option<&Score>) {
+        let (Some(observer), Ok(mut best)) = (&self.options.observer, self.best.lock()) else {
+            return;
+        };
+        let score = score
+            .map(Score::value)
+            .filter(|new| best.score.is_none_or(|old| self.sense.prefers(new, &old)));
+        let bound = bound
+            .map(Score::value)
+            .filter(|new| best.bound.is_none_or(|old| self.sense.prefers(&old, new)));
+        if score.is_some() || bound.is_some() {
+            let seconds = self.started.elapsed().as_secs_f64();
+            *best = Progress { seconds, score: score.or(best.score), bound: bound.or(best.bound) };
+            observer(*best);
+        }
+    }
+}
+
+struct Run<'a> {
+    instance: &'a Instance,
+    options: &'a Options,
+    budget: Budget<'a>,
+    tracker: &'a Tracker<'a>,
+    solution: Solution,
+}
+
+impl Run<'_> {
+    fn general(&mut self, method: &Method) -> Result<()> {
+        let (instance, tracker) = (self.instance, self.tracker);
+        let routing = instance.routing(method.name)?;
+        if routing.is_infeasible() {
+            self.solution.status = Status::Infeasible;
+            return Ok(());
+        }
+        let (sense, base) = (instance.kind.sense, routing.base_score());
+        let score = |cost: Cost| sense.score(base, cost);
+        let mut argument = self.options.proof.then(Argument::default);
+        if let Some(problem) = routing.reduce(&self.budget) {
+            self.offer_bound(score(bounds::quick(&problem)));
+            if !routing.is_exact() {
+                self.offer(routing.fallback(&self.budget.share(0.5)));
+            }
+            let listener = |cost: Option<Cost>, bound: Option<Cost>| {
+                let cost = cost.filter(|_| routing.is_exact());
+                tracker.note(cost.map(score).as_ref(), bound.map(score).as_ref());
+            };
+            let start = self
+                .solution
+                .route
+                .as_ref()
+                .map(|route| Tour::new(&problem, routing.order_of(route)));
+            let budget = &Budget { listener: Some(&listener), ..self.budget.clone() };
+            let outcome = (method.run)(Task {
+                problem: &problem,
+                budget,
+                start,
+                argument: argument.as_mut(),
+            })?;
+            let replayed = self.offer_route(routing.expand(&outcome.tour));
+            let promised = score(outcome.tour.cost());
+            if routing.is_exact() && replayed.is_none_or(|score| sense.prefers(&promised, &score)) {
+                return Err(Error::solver(format!("a tour of score {promised} does not replay")));
+            }
+            if let Some(bound) = outcome.bound {
+                self.offer_bound(score(bound));
+            }
+            (self.solution.nodes, self.solution.cuts) = (outcome.nodes, outcome.cuts);
+        } else {
+            self.offer(routing.fallback(&self.budget));
+        }
+        if let Some(argument) = argument {
+            let proof = Proof::new(instance, argument);
+            // With a proof, the bound that is reported is the one that the proof shows.
+            self.solution.bound = proof.cost_bound().map(score);
+            self.solution.proof = Some(proof);
+        }
+        Ok(())
+    }
+
+    fn offer(&mut self, answer: Answer) {
+        if let Some(route) = answer.route {
+            self.offer_route(route);
+        }
+        if let Some(bound) = answer.bound {
+            self.offer_bound(bound);
+        }
+        if answer.infeasible {
+            self.solution.status = Status::Infeasible;
+        }
+    }
+
+    /// Keeps the route if it is valid and the best so far. Returns its score if it is valid.
+    fn offer_route(&mut self, route: String) -> Option<Score> {
+        let replay = self.instance.game.replay(&route);
+        let score = Some(replay.score).filter(|_| replay.verdict == Verdict::Valid)?;
+        if self
+            .solution
+            .score
+            .as_ref()
+            .is_none_or(|old| self.instance.kind.sense.prefers(&score, old))
+        {
+            self.tracker.note(Some(&score), None);
+            (self.solution.route, self.solution.score) = (Some(route), Some(score.clone()));
+        }
+        Some(score)
+    }
+
+    fn offer_bound(&mut self, bound: Score) {
+        if self
+            .solution
+            .bound
+            .as_ref()
+            .is_none_or(|old| self.instance.kind.sense.prefers(old, &bound))
+        {
+            self.tracker.note(None, Some(&bound));
+            self.solution.bound = Some(bound);
+        }
+    }
+
+    fn finish(self, started: Instant) -> Result<Solution> {
+        let mut solution = self.solution;
+        solution.status = match (&solution.score, &solution.bound, solution.status) {
+            (Some(score), _, Status::Infeasible) => {
+                return Err(Error::solver(format!(
+                    "an infeasible instance has a route of score {score}"
+                )));
+            }
+            (Some(score), Some(bound), _) if self.instance.kind.sense.prefers(score, bound) => {
+                return Err(Error::solver(format!("the score {score} beats the bound {bound}")));
+            }
+            (Some(score), Some(bound), _) if score == bound => Status::Optimal,
+            (Some(_), _, _) => Status::Feasible,
+            (None, _, status) => status,
+        };
+        if solution.status == Status::Infeasible {
+            solution.bound = None;
+        }
+        let is_settled = matches!(solution.status, Status::Optimal | Status::Infeasible);
+        solution.stopped = !is_settled && self.budget.is_spent();
+        solution.seconds = started.elapsed().as_secs_f64();
+        Ok(solution)
+    }
+}

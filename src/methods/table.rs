@@ -1,0 +1,130 @@
+//! Every general method, and the choice among them and a game's own.
+
+use crate::error::{Error, Result};
+use crate::games::{Instance, KINDS};
+use crate::problem::{Budget, MAX_STOPS, Outcome, Problem, Tour};
+use crate::proof::Argument;
+use crate::{exact, heuristics};
+
+/// What a general method is given.
+pub(super) struct Task<'a> {
+    pub(super) problem: &'a Problem,
+    pub(super) budget: &'a Budget<'a>,
+    pub(super) start: Option<Tour>,
+    /// Where to leave the argument for the bound, if a proof is wanted.
+    pub(super) argument: Option<&'a mut Argument>,
+}
+
+pub(super) struct Method {
+    pub(super) name: &'static str,
+    about: &'static str,
+    /// The most stops beside the depot.
+    max_stops: usize,
+    pub(super) writes_proofs: bool,
+    pub(super) run: fn(Task<'_>) -> Result<Outcome>,
+}
+
+impl Method {
+    const fn new(
+        name: &'static str,
+        about: &'static str,
+        run: fn(Task<'_>) -> Result<Outcome>,
+    ) -> Self {
+        Self { name, about, max_stops: MAX_STOPS, writes_proofs: false, run }
+    }
+}
+
+/// The first is the default.
+const METHODS: &[Method] = &[
+    Method {
+        max_stops: exact::MAX_DP_STOPS,
+        ..Method::new("dp", "Held-Karp over subsets: exact, up to 20 stops", dp)
+    },
+    Method::new("two-opt", "Baseline: nearest, then reversed stretches", |task| {
+        let start = task.start.unwrap_or_else(|| heuristics::nearest(task.problem));
+        Ok(heuristics::two_opt(task.problem, start, task.budget).into())
+    }),
+    Method::new("insertion", "Baseline: farthest insertion", |task| {
+        Ok(heuristics::insertion(task.problem, task.budget).into())
+    }),
+    Method::new("nearest", "Baseline: always the nearest stop", |task| {
+        Ok(heuristics::nearest(task.problem).into())
+    }),
+];
+
+fn dp(task: Task<'_>) -> Result<Outcome> {
+    let found = exact::held_karp(task.problem, task.budget).map_err(|why| {
+        Error::input(format!(
+            "dp cannot take this instance: {why}; use --method {}",
+            METHODS[0].name
+        ))
+    })?;
+    Ok(match found {
+        Some(tour) => Outcome { bound: Some(tour.cost()), ..tour.into() },
+        None => heuristics::nearest(task.problem).into(),
+    })
+}
+
+pub(super) enum Choice {
+    General(&'static Method),
+    /// One of the game's own, which hides a general method of the same name.
+    Own(&'static str),
+}
+
+/// Every method's name with a line of help: the general ones, then those of single games.
+pub(crate) fn all_methods() -> Vec<(&'static str, &'static str)> {
+    let general = METHODS.iter().map(|method| (method.name, method.about));
+    distinct(general.chain(KINDS.iter().flat_map(|kind| kind.methods.iter().copied())))
+}
+
+/// The names of the methods that apply to the game of `instance`.
+pub(crate) fn methods_for(instance: &Instance) -> Vec<&'static str> {
+    let general = METHODS.iter().filter(|_| instance.game.routing().is_some());
+    let methods =
+        instance.kind.methods.iter().copied().chain(general.map(|method| (method.name, "")));
+    distinct(methods).into_iter().map(|(name, _)| name).collect()
+}
+
+fn distinct<'a>(methods: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<(&'a str, &'a str)> {
+    let mut seen = std::collections::HashSet::new();
+    methods.filter(|(name, _)| seen.insert(*name)).collect()
+}
+
+/// Fails if the named method does not exist, does not apply, or cannot take an instance this large.
+pub(crate) fn check_method(instance: &Instance, name: &str) -> Result<()> {
+    choose(instance, Some(name)).map(drop)
+}
+
+pub(super) fn choose(instance: &Instance, name: Option<&str>) -> Result<Choice> {
+    let Instance { kind, game, .. } = instance;
+    let name = name.or(game.preferred_method()).unwrap_or(METHODS[0].name);
+    if let Some(&(own, _)) = kind.methods.iter().find(|(own, _)| *own == name) {
+        return Ok(Choice::Own(own));
+    }
+    let Some(method) =
+        METHODS.iter().find(|method| method.name == name && game.routing().is_some())
+    else {
+        let trouble = if all_methods().iter().any(|(known, _)| *known == name) {
+            format!("the method {name} does not apply to {}", kind.name)
+        } else {
+            format!("unknown method '{name}'")
+        };
+        let methods = methods_for(instance).join(", ");
+        return Err(Error::input(format!(
+            "{trouble}; the methods for {} are {methods}",
+            kind.name
+        )));
+    };
+    instance.routing(name)?;
+    if game.size() > method.max_stops {
+        return Err(Error::input(format!(
+            "{}: {} {} are beyond the limit of {} for {name}; use --method {}",
+            instance.name(),
+            game.size(),
+            kind.unit,
+            method.max_stops,
+            METHODS[0].name
+        )));
+    }
+    Ok(Choice::General(method))
+}

@@ -1,0 +1,5 @@
+//! Tests that drive the real program. They form one binary, because each one links HiGHS anew.
+
+mod support;
+
+mod score;
