@@ -4,6 +4,17 @@ use super::grid::Tile;
 
 pub(crate) enum Scene {
     Board(Board),
+    Map(Map),
+}
+
+/// Points in the plane and a tour through them.
+pub(crate) struct Map {
+    /// `(x, y)`, with y pointing up.
+    pub(crate) points: Vec<(f64, f64)>,
+    /// The set of each point. Empty when there are no sets.
+    pub(crate) groups: Vec<usize>,
+    /// Indices of points. The tour is closed: its last point leads back to its first.
+    pub(crate) tour: Vec<usize>,
 }
 
 pub(crate) struct Board {
