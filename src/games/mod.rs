@@ -9,6 +9,7 @@ mod replay;
 mod routing;
 pub(crate) mod scene;
 mod score;
+pub(crate) mod tsplib;
 
 use std::path::Path;
 
@@ -23,7 +24,7 @@ use crate::problem::Budget;
 use scene::Scene;
 
 /// Every game. The first is the one that an unknown extension means.
-pub(crate) const KINDS: &[&Kind] = &[&chemman::KIND];
+pub(crate) const KINDS: &[&Kind] = &[&chemman::KIND, &tsplib::KIND];
 
 /// What is true of a game whatever the instance.
 pub(crate) struct Kind {
