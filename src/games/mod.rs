@@ -1,6 +1,7 @@
 //! The games. Each one reads its files, replays routes, and either reduces to a `Problem` or
 //! brings methods of its own. Everything outside this folder sees only [`Game`] and [`Kind`].
 
+mod agent;
 mod chemman;
 pub(crate) mod grid;
 mod instance;
@@ -10,6 +11,7 @@ mod routing;
 pub(crate) mod scene;
 mod score;
 pub(crate) mod tsplib;
+mod walk;
 
 use std::path::Path;
 
@@ -24,7 +26,7 @@ use crate::problem::Budget;
 use scene::Scene;
 
 /// Every game. The first is the one that an unknown extension means.
-pub(crate) const KINDS: &[&Kind] = &[&chemman::KIND, &tsplib::KIND];
+pub(crate) const KINDS: &[&Kind] = &[&chemman::KIND, &agent::KIND, &tsplib::KIND];
 
 /// What is true of a game whatever the instance.
 pub(crate) struct Kind {

@@ -1,0 +1,154 @@
+//! Agent's city: walk to the goal, and take the coins that are worth the detour.
+
+mod agent_a;
+mod flood;
+mod generate;
+mod routing;
+
+use super::grid::{Grid, Legend};
+use super::scene::{Look, Scene};
+use super::walk::{self, Offset, Walk};
+use super::{Answer, Game, Kind, Replay, Routing, Score, Sense, letters};
+use crate::error::Mistake;
+use crate::files;
+use crate::problem::{Budget, Cost, DEPOT, MAX_COST, Stop};
+use flood::Flood;
+
+pub(super) const KIND: Kind = Kind {
+    name: "agent",
+    extensions: &["agent"],
+    sense: Sense::Maximise,
+    unit: "coins",
+    methods: &[("agent-a", "Baseline for agent: aim at the coin with the best price")],
+    styles: &["districts", "streets"],
+    read: |bytes| Ok(Box::new(City::parse(&files::decode(bytes))?)),
+    generate: generate::city,
+};
+
+const ROAD: u8 = b'.';
+const WALL: u8 = b'#';
+const CAR: u8 = b'X';
+const COIN: u8 = b'c';
+const START: u8 = b's';
+const GOAL: u8 = b'G';
+const LEGEND: Legend = Legend {
+    tiles: ".#XcsG",
+    unique: &[(START, "start"), (GOAL, "goal")],
+    third_number: Some("K"),
+};
+
+const MOVES: [(char, Offset); 4] = [('W', (-1, 0)), ('A', (0, -1)), ('S', (1, 0)), ('D', (0, 1))];
+const FIRST_SCORE: i64 = 100;
+const PRIZE: Cost = 10;
+
+struct City {
+    grid: Grid,
+    /// K, the cost of a step.
+    penalty: Cost,
+    goal: usize,
+    /// The cell of each stop: the start, then in reading order the coins that can be reached.
+    stops: Vec<usize>,
+    /// The steps from the start to the goal, if there is a way.
+    direct: Option<u32>,
+}
+
+fn is_open(tile: u8) -> bool {
+    tile != WALL && tile != CAR
+}
+
+impl City {
+    fn parse(text: &str) -> Result<Self, Mistake> {
+        let (grid, header) = Grid::parse(text, &LEGEND)?;
+        let penalty = header.and_then(|header| header.third).unwrap_or(1);
+        // No shortest way has as many steps as there are open tiles.
+        let most = MAX_COST as usize / grid.cells.iter().filter(|&&tile| is_open(tile)).count();
+        if penalty > most {
+            let cause = format!("K is {penalty}, beyond the limit of {most} for this city");
+            return Err(Mistake::at(header.map_or(1, |header| header.line), 1, cause));
+        }
+        let (start, goal) = (grid.the(START), grid.the(GOAL));
+        let mut flood = Flood::new(&grid);
+        flood.fill(start, |_| false);
+        let coins = grid.all(COIN).filter(|&coin| flood.steps(coin).is_some());
+        let stops = std::iter::once(start).chain(coins).collect();
+        let direct = flood.steps(goal);
+        Ok(Self { grid, penalty: penalty as Cost, goal, stops, direct })
+    }
+
+    fn step(&self, cell: usize, letter: char) -> Result<usize, &'static str> {
+        if cell == self.goal {
+            return Err("the game ended at the goal");
+        }
+        let next =
+            walk::ahead(&self.grid, &MOVES, cell, letter).ok_or("it would leave the city")?;
+        match self.grid.cells[next] {
+            WALL => Err("a wall is in the way"),
+            CAR => Err("a parked car is in the way"),
+            _ => Ok(next),
+        }
+    }
+
+    fn walk(&self, route: &str) -> Walk {
+        Walk::along(self.stops[DEPOT], route.chars(), |cell, letter| self.step(cell, letter))
+    }
+
+    fn spell(&self, cells: &[usize]) -> String {
+        walk::spell(&self.grid, &MOVES, cells).collect()
+    }
+
+    fn coin_at(&self, cell: usize) -> Option<Stop> {
+        (self.grid.cells[cell] == COIN).then_some(())?;
+        self.stops[1..].binary_search(&cell).ok().map(|index| index + 1)
+    }
+
+    /// The coins on a walk, in the order of their collection.
+    fn coins_on(&self, walk: &Walk) -> Vec<Stop> {
+        let mut is_left = vec![true; self.stops.len()];
+        let coins = walk.cells.iter().filter_map(|&cell| self.coin_at(cell));
+        coins.filter(|&coin| std::mem::take(&mut is_left[coin])).collect()
+    }
+}
+
+impl Game for City {
+    fn canonical(&self) -> String {
+        format!("{} {} {}\n{}", self.grid.width, self.grid.height, self.penalty, self.grid.rows())
+    }
+
+    fn size(&self) -> usize {
+        self.stops.len() - 1
+    }
+
+    fn read_route(&self, bytes: &[u8], _: &mut dyn FnMut(String)) -> Result<String, Mistake> {
+        letters::read(&files::decode(bytes), "WASD")
+    }
+
+    fn replay(&self, route: &str) -> Replay {
+        let walk = self.walk(route);
+        let (coins, steps) = (self.coins_on(&walk).len() as i64, walk.cells.len() as i64 - 1);
+        let score = Score::single(FIRST_SCORE + PRIZE * coins - self.penalty * steps);
+        let left = (walk.last() != Some(self.goal))
+            .then(|| format!("the goal at {} is not reached", self.grid.tile(self.goal)));
+        walk.judge(&self.grid, score, left).with_counts([("steps", steps), ("coins", coins)])
+    }
+
+    fn scene(&self, route: Option<&str>) -> Result<Scene, String> {
+        let walk = route.map(|route| self.walk(route)).unwrap_or_default();
+        Ok(walk.scene(&self.grid, |tile| match tile {
+            WALL => Look::Wall,
+            CAR => Look::Hazard,
+            COIN => Look::Coin,
+            START => Look::Start,
+            GOAL => Look::Goal,
+            _ => Look::Floor,
+        }))
+    }
+
+    fn routing(&self) -> Option<&dyn Routing> {
+        Some(self)
+    }
+
+    fn run(&self, _: &str, budget: &Budget<'_>) -> Result<Answer, String> {
+        let route = agent_a::route(self, || budget.is_spent());
+        Ok(Answer { infeasible: route.is_none(), route, bound: None })
+    }
+}
