@@ -3,6 +3,7 @@
 mod cli;
 mod error;
 mod exact;
+mod experiment;
 mod files;
 mod games;
 mod graph;

@@ -5,6 +5,8 @@ mod completions;
 mod generate;
 mod live;
 mod output;
+mod report;
+mod run;
 mod score;
 mod solve;
 
@@ -30,8 +32,12 @@ Exit status: 0 done (also at a time limit), 1 the answer is no, 2 bad input.";
 enum Command {
     Solve(solve::Args),
     Score(score::Args),
+    Run(run::Args),
     Generate(generate::Args),
     Completions(completions::Args),
+    /// One run of an experiment, as `run` starts it
+    #[command(hide = true)]
+    Worker,
 }
 
 /// The answer of a command that ran: no means a route that is not valid or a rejected proof.
@@ -39,6 +45,7 @@ enum Command {
 enum Exit {
     Done,
     No,
+    Interrupted,
 }
 
 impl Command {
@@ -46,8 +53,10 @@ impl Command {
         match self {
             Self::Solve(args) => solve::run(args),
             Self::Score(args) => score::run(args),
+            Self::Run(args) => run::run(args),
             Self::Generate(args) => generate::run(args),
             Self::Completions(args) => completions::run(args),
+            Self::Worker => crate::experiment::serve().map(|()| Exit::Done),
         }
     }
 }
@@ -57,6 +66,7 @@ pub fn command_line() -> ExitCode {
     match Cli::parse().command.run() {
         Ok(Exit::Done) => ExitCode::SUCCESS,
         Ok(Exit::No) => ExitCode::from(1),
+        Ok(Exit::Interrupted) => ExitCode::from(130),
         Err(error) => {
             output::note(format_args!("error: {error}"));
             ExitCode::from(2)

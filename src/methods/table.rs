@@ -95,6 +95,11 @@ pub(crate) fn check_method(instance: &Instance, name: &str) -> Result<()> {
     choose(instance, Some(name)).map(drop)
 }
 
+/// Whether the named method would write a proof for `instance`.
+pub(crate) fn writes_proofs(instance: &Instance, name: &str) -> bool {
+    matches!(choose(instance, Some(name)), Ok(Choice::General(method)) if method.writes_proofs)
+}
+
 pub(super) fn choose(instance: &Instance, name: Option<&str>) -> Result<Choice> {
     let Instance { kind, game, .. } = instance;
     let name = name.or(game.preferred_method()).unwrap_or(METHODS[0].name);

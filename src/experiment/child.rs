@@ -1,0 +1,68 @@
+//! The runner's side of a worker process: it sends an order and waits for the reply.
+
+use std::io::{self, Read, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::os;
+use super::row::RunStatus;
+use super::worker::{Order, REPLY_MARK, Reply};
+
+const POLL: Duration = Duration::from_millis(50);
+
+/// Gives `None` once `must_stop` holds, because a run that was cut short is no result.
+pub(super) fn run(order: &Order, must_stop: &dyn Fn() -> bool) -> Option<Reply> {
+    if must_stop() {
+        return None;
+    }
+    let reply = converse(order, must_stop).unwrap_or_else(|cause| {
+        Reply::failure(RunStatus::Error, format!("cannot start a worker: {cause}"), 0.0)
+    });
+    (!must_stop()).then_some(reply)
+}
+
+fn converse(order: &Order, must_stop: &dyn Fn() -> bool) -> io::Result<Reply> {
+    let started = Instant::now();
+    let message = serde_json::to_string(order)? + "\n";
+    let (mut output, writer) = io::pipe()?;
+    let mut worker = Command::new(os::own_executable()?)
+        .arg0("chemman")
+        .arg("worker")
+        .stdin(Stdio::piped())
+        .stdout(writer.try_clone()?)
+        .stderr(writer)
+        // Out of reach of Ctrl-C, so that it is always there to end what it started.
+        .process_group(0)
+        .spawn()?;
+    // The worker quits when this pipe closes, which also happens when the runner is killed.
+    let mut lifeline = worker.stdin.take();
+    if let Some(pipe) = &mut lifeline {
+        // A worker that died at once is reported below, with its own words.
+        let _ = pipe.write_all(message.as_bytes());
+    }
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        let _ = output.read_to_end(&mut bytes);
+        sender.send(bytes)
+    });
+    let bytes = loop {
+        match receiver.recv_timeout(POLL) {
+            Err(RecvTimeoutError::Timeout) if must_stop() => lifeline = None,
+            Err(RecvTimeoutError::Timeout) => {}
+            bytes => break bytes.unwrap_or_default(),
+        }
+    };
+    let status = worker.wait()?;
+    drop(lifeline);
+    let text = String::from_utf8_lossy(&bytes);
+    let line = text.lines().find_map(|line| line.strip_prefix(REPLY_MARK));
+    Ok(line.and_then(|line| serde_json::from_str(line).ok()).unwrap_or_else(|| {
+        let is_memory = text.contains("memory allocation of") || text.contains("bad_alloc");
+        let kind = if is_memory { RunStatus::OutOfMemory } else { RunStatus::Crash };
+        Reply::failure(kind, os::obituary(status, &text), started.elapsed().as_secs_f64())
+    }))
+}

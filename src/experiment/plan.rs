@@ -1,0 +1,212 @@
+//! Every job that a spec asks for. Making the plan finds all mistakes before anything runs.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::str::FromStr;
+use std::{fmt, fs};
+
+use toml::Spanned;
+
+use super::digest;
+use super::instances::{self, Origin};
+use super::outside::Program;
+use super::row::{Limits, Subject};
+use super::spec::{Settings, Spec};
+use super::worker::Work;
+use crate::error::{Error, Result};
+use crate::games::Instance;
+use crate::methods::{all_methods, methods_for, writes_proofs};
+
+const MAX_JOBS: usize = 1_000_000;
+
+pub(super) struct Plan {
+    pub(super) instances: Vec<(Subject, Origin)>,
+    pub(super) jobs: Vec<Job>,
+    /// A hash of this executable.
+    pub(super) build: String,
+}
+
+/// One run of a method, or the ladder of one instance.
+pub(super) struct Job {
+    /// A hash of all that the result depends on, so that a changed job is a new job.
+    pub(super) id: String,
+    /// The position in [`Plan::instances`].
+    pub(super) instance: usize,
+    pub(super) method: String,
+    pub(super) seed: u64,
+    pub(super) limits: Limits,
+    pub(super) work: Work,
+}
+
+/// Part `number` of `count`, from 1.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Shard {
+    pub(crate) number: usize,
+    pub(crate) count: usize,
+}
+
+struct Planner<'a> {
+    spec: &'a Spec,
+    /// Each outside solver that is in use, with a hash of its command and its files.
+    programs: BTreeMap<&'a str, (Program, String)>,
+    /// The position of each name and game in the plan's instances.
+    names: HashMap<(String, &'static str), usize>,
+    ids: HashSet<String>,
+    plan: Plan,
+}
+
+impl Plan {
+    pub(super) fn new(spec: &Spec) -> Result<Self> {
+        let executable = super::os::own_executable().and_then(fs::read);
+        let build = digest(executable.map_err(|why| Error::io("read chemman's own file", why))?);
+        let mut planner = Planner {
+            spec,
+            programs: BTreeMap::new(),
+            names: HashMap::new(),
+            ids: HashSet::new(),
+            plan: Self { instances: Vec::new(), jobs: Vec::new(), build },
+        };
+        if spec.body.instances.is_empty() {
+            return Err(spec.mistake_in_whole("instances is empty"));
+        }
+        for entry in &spec.body.instances {
+            let settings = spec.settings(entry)?;
+            settings.methods.iter().try_for_each(|method| planner.learn(method))?;
+            for source in instances::expand(spec, entry)? {
+                planner.add(&source.read()?, source.origin, &settings)?;
+            }
+        }
+        Ok(planner.plan)
+    }
+
+    /// The jobs of one shard, in the plan's order. Each method is dealt out evenly, because
+    /// methods differ in time far more than seeds do.
+    pub(super) fn share(&self, shard: Option<Shard>) -> Vec<&Job> {
+        let Shard { number, count } = shard.unwrap_or(Shard { number: 1, count: 1 });
+        let mut deck: Vec<_> = (0..self.jobs.len()).collect();
+        deck.sort_by_key(|&job| &self.jobs[job].method);
+        let mut hand: Vec<_> = deck.into_iter().skip(number - 1).step_by(count).collect();
+        hand.sort_unstable();
+        hand.into_iter().map(|job| &self.jobs[job]).collect()
+    }
+}
+
+impl<'a> Planner<'a> {
+    /// Checks that a method exists, and finds the program of an outside one.
+    fn learn(&mut self, method: &'a Spanned<String>) -> Result<()> {
+        let (spec, name) = (self.spec, method.get_ref().as_str());
+        let built_in: Vec<_> = all_methods().into_iter().map(|(name, _)| name).collect();
+        match (spec.body.solvers.get(name), built_in.contains(&name)) {
+            (None, true) => Ok(()),
+            (Some(solver), true) => Err(spec.mistake(
+                &solver.command,
+                format!("{name} is one of chemman's methods; give the solver another name"),
+            )),
+            (Some(solver), false) => {
+                let program = Program::new(spec, &solver.command)?;
+                let version = program.fingerprint()?;
+                self.programs.insert(name, (program, version));
+                Ok(())
+            }
+            (None, false) => {
+                let outside = spec.body.solvers.keys().map(String::as_str);
+                let known = built_in.into_iter().chain(outside).collect::<Vec<_>>().join(", ");
+                Err(spec
+                    .mistake(method, format!("unknown method '{name}'; the methods are {known}")))
+            }
+        }
+    }
+
+    fn add(&mut self, instance: &Instance, origin: Origin, settings: &Settings<'_>) -> Result<()> {
+        let (position, is_new) = self.register(instance, origin);
+        let (spec, limits) = (self.spec, settings.limits);
+        let applicable = methods_for(instance);
+        for method in settings.methods {
+            let name = method.get_ref().as_str();
+            let (work, version) = match self.programs.get(name) {
+                Some((program, version)) => (Work::Outside(program.clone()), version.clone()),
+                None if applicable.contains(&name) => {
+                    let proof = spec.body.proofs && writes_proofs(instance, name);
+                    (Work::Method { proof }, format!("{} {proof}", self.plan.build))
+                }
+                None => {
+                    let (game, known) = (instance.game(), applicable.join(", "));
+                    let cause = format!(
+                        "the method {name} does not apply to {}; the methods for {game} are {known}",
+                        instance.name()
+                    );
+                    return Err(spec.mistake(method, cause));
+                }
+            };
+            for &seed in settings.seeds {
+                self.push(position, (name, &version), seed, limits, work.clone())?;
+            }
+        }
+        if spec.body.ladder && is_new && instance.game.routing().is_some() {
+            let build = self.plan.build.clone();
+            self.push(position, ("ladder of bounds", &build), 0, limits, Work::Ladder)?;
+        }
+        Ok(())
+    }
+
+    /// The instance's position, and whether it is new. Different instances get different names.
+    fn register(&mut self, instance: &Instance, origin: Origin) -> (usize, bool) {
+        let mut subject = Subject::of(instance);
+        let position = self.plan.instances.len();
+        loop {
+            match *self.names.entry((subject.name.clone(), instance.game())).or_insert(position) {
+                known if known == position => break,
+                known if self.plan.instances[known].0.hash == subject.hash => {
+                    return (known, false);
+                }
+                _ => subject.name = format!("{} ({})", subject.name, &subject.hash[..6]),
+            }
+        }
+        self.plan.instances.push((subject, origin));
+        (position, true)
+    }
+
+    fn push(
+        &mut self,
+        instance: usize,
+        (method, version): (&str, &str),
+        seed: u64,
+        limits: Limits,
+        work: Work,
+    ) -> Result<()> {
+        if self.plan.jobs.len() == MAX_JOBS {
+            let cause = format!("more runs than the limit of {MAX_JOBS}");
+            return Err(self.spec.mistake_in_whole(cause));
+        }
+        let Subject { name, hash, .. } = &self.plan.instances[instance].0;
+        let Limits { threads, seconds, memory_mib } = limits;
+        let memory = memory_mib.unwrap_or(0);
+        let all =
+            format!("{name}\n{hash}\n{method}\n{version}\n{seed} {threads} {seconds} {memory}");
+        // The letter keeps a spreadsheet from reading an id such as 12e4 as a number.
+        let id = format!("r{}", digest(all));
+        if self.ids.insert(id.clone()) {
+            self.plan.jobs.push(Job { id, instance, method: method.into(), seed, limits, work });
+        }
+        Ok(())
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let numbers = text.split_once('/').map(|(number, count)| (number.parse(), count.parse()));
+        match numbers {
+            Some((Ok(number), Ok(count))) if (1..=count).contains(&number) => {
+                Ok(Self { number, count })
+            }
+            _ => Err("expected K/N with K from 1 to N, such as 2/8"),
+        }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}/{}", self.number, self.count)
+    }
+}

@@ -1,0 +1,151 @@
+//! The result files of a folder, or of several folders merged.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::manifest::Manifest;
+use super::row::{Row, Subject};
+use super::table::{self, Cells, Fields, Parsed, Record};
+use crate::error::{Error, Result};
+
+/// The best score and bound of a run at one time: a row of `trace.csv`.
+#[derive(Debug, Clone)]
+pub(crate) struct TracePoint {
+    pub(crate) instance: String,
+    pub(crate) method: String,
+    pub(crate) seed: u64,
+    pub(crate) seconds: f64,
+    pub(crate) score: Option<i64>,
+    pub(crate) bound: Option<i64>,
+    pub(crate) id: String,
+}
+
+/// One rung of an instance's ladder of bounds: a row of `ladder.csv`.
+#[derive(Debug, Clone)]
+pub(crate) struct Step {
+    pub(crate) subject: Subject,
+    pub(crate) rung: String,
+    pub(crate) bound: Option<i64>,
+    pub(crate) seconds: f64,
+    pub(crate) id: String,
+}
+
+#[derive(Default)]
+pub(crate) struct Results {
+    pub(crate) manifests: Vec<Manifest>,
+    pub(crate) rows: Vec<Row>,
+    pub(crate) trace: Vec<TracePoint>,
+    pub(crate) ladder: Vec<Step>,
+}
+
+impl Results {
+    /// The folders of results that `folder` stands for: itself, or else its shards.
+    pub(crate) fn find(folder: &Path) -> Result<Vec<PathBuf>> {
+        let has_runs = |folder: &Path| folder.join(Row::FILE).is_file();
+        if has_runs(folder) {
+            return Ok(vec![folder.into()]);
+        }
+        let entries = fs::read_dir(folder).map_err(|cause| {
+            Error::io(format_args!("read the folder {}", folder.display()), cause)
+        })?;
+        let mut inner: Vec<_> =
+            entries.flatten().map(|entry| entry.path()).filter(|path| has_runs(path)).collect();
+        inner.sort();
+        if inner.is_empty() {
+            let (folder, file) = (folder.display(), Row::FILE);
+            return Err(Error::input(format!(
+                "{folder}: no {file} here; `chemman run` writes one"
+            )));
+        }
+        Ok(inner)
+    }
+
+    pub(super) fn load(folder: &Path) -> Result<Self> {
+        let manifests = Manifest::load(folder)?.into_iter().collect();
+        let (rows, trace) = (table::load(folder)?, table::load(folder)?);
+        Ok(Self { manifests, rows, trace, ladder: table::load(folder)? })
+    }
+
+    /// A run that is in several folders counts once: as the first of them has it, unless it failed
+    /// there.
+    pub(crate) fn merge(folders: &[PathBuf]) -> Result<Self> {
+        let mut all = Self::default();
+        let mut places = HashMap::new();
+        let mut ladders = HashSet::new();
+        for folder in folders {
+            let mut part = Self::load(folder)?;
+            let mut taken = HashSet::new();
+            for row in part.rows {
+                let place = *places.entry(row.id.clone()).or_insert(all.rows.len());
+                if all.rows.get(place).is_some_and(|old| !old.found.status.is_failure()) {
+                    continue;
+                }
+                taken.insert(row.id.clone());
+                match all.rows.get_mut(place) {
+                    Some(failed) => *failed = row,
+                    None => all.rows.push(row),
+                }
+            }
+            part.ladder.retain(|step| ladders.insert((step.id.clone(), step.rung.clone())));
+            all.trace.extend(part.trace.into_iter().filter(|point| taken.contains(&point.id)));
+            all.ladder.extend(part.ladder);
+            all.manifests.extend(part.manifests);
+        }
+        Ok(all)
+    }
+
+    /// Writes the tables under their usual names, each behind `prefix`.
+    pub(crate) fn save(&self, folder: &Path, prefix: &str) -> Result<()> {
+        let path = |file| folder.join(format!("{prefix}{file}"));
+        // The rows go first, because a trace counts only if its row exists.
+        table::save(&path(Row::FILE), &self.rows)?;
+        table::save(&path(TracePoint::FILE), &self.trace)?;
+        if !self.ladder.is_empty() || path(Step::FILE).exists() {
+            table::save(&path(Step::FILE), &self.ladder)?;
+        }
+        Ok(())
+    }
+}
+
+impl Record for TracePoint {
+    const FILE: &str = "trace.csv";
+    const HEADER: &str = "instance,method,seed,seconds,score,bound,run";
+
+    fn write(&self, cells: &mut Cells) {
+        cells.text(&self.instance).text(&self.method).plain(self.seed).measure(self.seconds);
+        cells.maybe(self.score).maybe(self.bound).text(&self.id);
+    }
+
+    fn read(fields: &Fields<'_>) -> Parsed<Self> {
+        Ok(Self {
+            instance: fields.required("instance")?,
+            method: fields.required("method")?,
+            seed: fields.required("seed")?,
+            seconds: fields.required("seconds")?,
+            score: fields.optional("score")?,
+            bound: fields.optional("bound")?,
+            id: fields.run_id()?,
+        })
+    }
+}
+
+impl Record for Step {
+    const FILE: &str = "ladder.csv";
+    const HEADER: &str = "instance,game,sense,hash,size,unit,rung,bound,seconds,run";
+
+    fn write(&self, cells: &mut Cells) {
+        self.subject.write(cells);
+        cells.text(&self.rung).maybe(self.bound).measure(self.seconds).text(&self.id);
+    }
+
+    fn read(fields: &Fields<'_>) -> Parsed<Self> {
+        Ok(Self {
+            subject: Subject::read(fields)?,
+            rung: fields.required("rung")?,
+            bound: fields.optional("bound")?,
+            seconds: fields.required("seconds")?,
+            id: fields.run_id()?,
+        })
+    }
+}

@@ -1,0 +1,248 @@
+//! Works through a plan: hands the open jobs to workers and records what they find.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use super::child;
+use super::instances::Origin;
+use super::manifest::Manifest;
+use super::plan::{Job, Plan, Shard};
+use super::results::{Step, TracePoint};
+use super::row::{Row, Subject};
+use super::spec::Spec;
+use super::store::{Lock, ROUTES, Store, create_ignored_folder};
+use super::worker::{Order, Reply, Work};
+use crate::error::{Error, Result};
+use crate::files;
+
+const GENERATED: &str = "generated";
+const PROOFS: &str = "proofs";
+const MAX_ERROR_LETTERS: usize = 500;
+
+pub(crate) struct Runner<'a> {
+    pub(crate) spec: &'a Spec,
+    pub(crate) folder: &'a Path,
+    /// How many runs at a time.
+    pub(crate) jobs: usize,
+    pub(crate) shard: Option<Shard>,
+    pub(crate) interrupt: &'a AtomicBool,
+}
+
+/// What a user may want to hear of.
+pub(crate) enum Event<'a> {
+    /// Another runner holds the folder.
+    Waiting,
+    Starting {
+        open: usize,
+        done: usize,
+        superseded: usize,
+        threads: usize,
+        takes: Option<&'a str>,
+    },
+    Run(&'a Row),
+    Ladder {
+        instance: &'a str,
+        error: &'a str,
+    },
+}
+
+impl Runner<'_> {
+    /// Runs what is open, and then `finish` while the folder is still locked. An interruption
+    /// gives `None`.
+    pub(crate) fn run<T>(
+        &self,
+        mut tell: impl FnMut(Event<'_>),
+        finish: impl FnOnce() -> Result<T>,
+    ) -> Result<Option<T>> {
+        let plan = Plan::new(self.spec)?;
+        let Some(_lock) = self.lock(&mut tell)? else { return Ok(None) };
+        let mut open = plan.share(self.shard);
+        let manifest = Manifest::new(self.spec, &plan, self.jobs, self.shard);
+        let mut store = Store::open(self.folder, manifest, &plan, &open)?;
+        let (all, finished) = (open.len(), store.finished());
+        open.retain(|job| !finished.contains(job.id.as_str()));
+        let orders = self.orders(&plan, &open)?;
+        let widest = open.iter().map(|job| job.limits.threads).max().unwrap_or(0);
+        tell(Event::Starting {
+            open: open.len(),
+            done: all - open.len(),
+            superseded: store.superseded,
+            threads: widest * self.jobs.min(open.len()),
+            takes: self.spec.body.takes.as_deref(),
+        });
+        self.in_parallel(&orders, |number, reply| {
+            let job = open[number];
+            self.record(&mut store, job, &plan.instances[job.instance].0, reply, &mut tell)
+        })?;
+        store.close(&plan)?;
+        if self.is_interrupted() { Ok(None) } else { finish().map(Some) }
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.interrupt.load(Ordering::Relaxed)
+    }
+
+    fn lock(&self, tell: &mut impl FnMut(Event<'_>)) -> Result<Option<Lock>> {
+        let mut lock = Lock::take(self.folder)?;
+        if lock.is_none() {
+            tell(Event::Waiting);
+        }
+        while lock.is_none() && !self.is_interrupted() {
+            thread::sleep(Duration::from_millis(100));
+            lock = Lock::take(self.folder)?;
+        }
+        Ok(lock)
+    }
+
+    fn absolute_folder(&self) -> Result<PathBuf> {
+        let folder = self.folder.canonicalize();
+        folder.map_err(|cause| Error::io(format_args!("find {}", self.folder.display()), cause))
+    }
+
+    /// Also writes the generated instances that the orders name.
+    fn orders(&self, plan: &Plan, open: &[&Job]) -> Result<Vec<Order>> {
+        let folder = self.absolute_folder()?;
+        let mut is_written = vec![false; plan.instances.len()];
+        let order = |job: &&Job| {
+            let (subject, origin) = &plan.instances[job.instance];
+            let file = match origin {
+                Origin::File(path) => path.clone(),
+                Origin::Generated { name, text } => {
+                    let path = create_ignored_folder(&folder.join(GENERATED).join(&subject.game))?;
+                    if !std::mem::replace(&mut is_written[job.instance], true) {
+                        files::write(&path.join(name), text)?;
+                    }
+                    path.join(name)
+                }
+            };
+            let proofs = folder.join(PROOFS);
+            if matches!(job.work, Work::Method { proof: true }) {
+                create_ignored_folder(&proofs)?;
+            }
+            Ok(Order {
+                file,
+                game: subject.game.clone(),
+                hash: subject.hash.clone(),
+                method: job.method.clone(),
+                seed: job.seed,
+                limits: job.limits,
+                work: job.work.clone(),
+                proof_file: proofs.join(format!("{}.proof", file_stem(subject, job))),
+            })
+        };
+        open.iter().map(order).collect()
+    }
+
+    /// Passes each reply to `record` on this thread. Its first error stops every worker.
+    fn in_parallel(
+        &self,
+        orders: &[Order],
+        mut record: impl FnMut(usize, Reply) -> Result<()>,
+    ) -> Result<()> {
+        let (next, has_failed) = (&AtomicUsize::new(0), &AtomicBool::new(false));
+        let must_stop = &|| self.is_interrupted() || has_failed.load(Ordering::Relaxed);
+        thread::scope(|scope| {
+            let (sender, replies) = mpsc::sync_channel(0);
+            for _ in 0..self.jobs.min(orders.len()) {
+                let (sender, (thanks, recorded)) = (sender.clone(), mpsc::channel());
+                scope.spawn(move || {
+                    loop {
+                        let number = next.fetch_add(1, Ordering::Relaxed);
+                        let reply = orders.get(number).and_then(|it| child::run(it, must_stop));
+                        let Some(reply) = reply else { break };
+                        let _ = sender.send((number, reply, thanks.clone()));
+                        // The next run begins only when this one is on disk.
+                        let _ = recorded.recv();
+                    }
+                });
+            }
+            drop(sender);
+            let mut outcome = Ok(());
+            for (number, reply, thanks) in replies {
+                outcome = outcome.and_then(|()| record(number, reply));
+                has_failed.store(outcome.is_err(), Ordering::Relaxed);
+                let _ = thanks.send(());
+            }
+            outcome
+        })
+    }
+
+    fn record(
+        &self,
+        store: &mut Store,
+        job: &Job,
+        subject: &Subject,
+        mut reply: Reply,
+        tell: &mut impl FnMut(Event<'_>),
+    ) -> Result<()> {
+        reply.found.error = self.publishable(&reply.found.error);
+        if matches!(job.work, Work::Ladder) {
+            let step = |(rung, bound, seconds)| Step {
+                subject: subject.clone(),
+                rung,
+                bound,
+                seconds,
+                id: job.id.clone(),
+            };
+            store.add_ladder(reply.rungs.into_iter().map(step).collect())?;
+            tell(Event::Ladder { instance: &subject.name, error: &reply.found.error });
+            return Ok(());
+        }
+        let mut route_file = String::new();
+        if let Some(route) = reply.route_file {
+            route_file = format!("{ROUTES}/{}.out", file_stem(subject, job));
+            files::write(&self.folder.join(&route_file), route)?;
+        }
+        let point = |(seconds, score, bound)| TracePoint {
+            instance: subject.name.clone(),
+            method: job.method.clone(),
+            seed: job.seed,
+            seconds,
+            score,
+            bound,
+            id: job.id.clone(),
+        };
+        let row = Row {
+            subject: subject.clone(),
+            method: job.method.clone(),
+            seed: job.seed,
+            limits: job.limits,
+            found: reply.found,
+            route_file,
+            id: job.id.clone(),
+        };
+        store.add_run(row.clone(), reply.trace.into_iter().map(point).collect())?;
+        tell(Event::Run(&row));
+        Ok(())
+    }
+
+    /// An error as one short line without this machine's folders, since results get published.
+    fn publishable(&self, error: &str) -> String {
+        let mut text = error.to_owned();
+        if !text.is_empty() {
+            let own = [self.absolute_folder().ok(), Some(self.spec.folder.clone())];
+            let around = [std::env::current_dir().ok(), std::env::home_dir()];
+            let mut folders: Vec<_> = own.into_iter().chain(around).flatten().collect();
+            folders.sort_by_key(|folder| std::cmp::Reverse(folder.as_os_str().len()));
+            for folder in folders.iter().filter(|folder| folder.parent().is_some()) {
+                text = text.replace(&format!("{}/", folder.display()), "");
+            }
+        }
+        let line = text.replace(char::is_control, " ");
+        let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
+        line.chars().take(MAX_ERROR_LETTERS).collect()
+    }
+}
+
+/// A name for the files of one run that is safe whatever the instance and the method are called.
+fn file_stem(subject: &Subject, job: &Job) -> String {
+    let safe = |name: &str| -> String {
+        let keeps = |letter: char| letter.is_ascii_alphanumeric() || "-.".contains(letter);
+        let letters = name.trim_start_matches(['-', '.']).chars().take(60);
+        letters.map(|letter| if keeps(letter) { letter } else { '_' }).collect()
+    };
+    format!("{}_{}_seed{}_{}", safe(&subject.name), safe(&job.method), job.seed, &job.id[..9])
+}

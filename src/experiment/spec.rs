@@ -1,0 +1,223 @@
+//! The TOML file that says what to run.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::{self, DeserializeOwned, value::MapAccessDeserializer};
+use toml::Spanned;
+
+use super::row::Limits;
+use super::version_trouble;
+use crate::error::{Error, Mistake, Result};
+use crate::files;
+
+const DEFAULT_TIME_LIMIT: f64 = 60.0;
+/// A year. It keeps every sum of instants in range.
+const MAX_TIME_LIMIT: f64 = 31_536_000.0;
+
+pub(crate) struct Spec {
+    /// The file's name without its extension.
+    pub(crate) name: String,
+    pub(super) text: String,
+    /// What the spec's paths are relative to. It is absolute.
+    pub(super) folder: PathBuf,
+    label: String,
+    pub(super) body: Body,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Body {
+    #[serde(rename = "version")]
+    _version: Option<i64>,
+    pub(super) title: Option<String>,
+    pub(super) takes: Option<String>,
+    needs: Option<String>,
+    methods: Option<Spanned<Vec<Spanned<String>>>>,
+    seeds: Option<Spanned<Vec<u64>>>,
+    threads: Option<Spanned<usize>>,
+    time_limit: Option<Spanned<f64>>,
+    memory_limit_mib: Option<Spanned<u64>>,
+    #[serde(default)]
+    pub(super) proofs: bool,
+    #[serde(default)]
+    pub(super) ladder: bool,
+    pub(super) instances: Vec<Spanned<Entry>>,
+    #[serde(default)]
+    pub(super) solvers: BTreeMap<String, Solver>,
+}
+
+/// A group of instances, written as a table or as one bare file name.
+pub(super) struct Entry(pub(super) Group);
+
+/// Instances that share their settings. What a group leaves out comes from the top of the spec.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Group {
+    #[serde(default)]
+    pub(super) files: Vec<String>,
+    #[serde(default)]
+    pub(super) exclude: Vec<String>,
+    pub(super) generate: Option<Sweep>,
+    pub(super) game: Option<String>,
+    methods: Option<Spanned<Vec<Spanned<String>>>>,
+    seeds: Option<Spanned<Vec<u64>>>,
+    threads: Option<Spanned<usize>>,
+    time_limit: Option<Spanned<f64>>,
+    memory_limit_mib: Option<Spanned<u64>>,
+}
+
+/// Generated instances: every kind with every size, number of coins and seed.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Sweep {
+    pub(super) kinds: Option<Vec<String>>,
+    pub(super) sizes: Option<Vec<usize>>,
+    #[serde(alias = "items")]
+    pub(super) coins: Option<Vec<usize>>,
+    pub(super) seeds: Option<Vec<u64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Solver {
+    pub(super) command: Spanned<Vec<String>>,
+}
+
+/// What holds for one group.
+pub(super) struct Settings<'a> {
+    pub(super) methods: &'a [Spanned<String>],
+    pub(super) seeds: &'a [u64],
+    pub(super) limits: Limits,
+}
+
+impl Spec {
+    pub(crate) fn load(path: &Path) -> Result<Self> {
+        let (label, text) = (files::label(path), files::decode(&files::read(path)?));
+        // The version comes first, because a newer spec may well have keys that are unknown here.
+        #[derive(Deserialize)]
+        struct Head {
+            version: Option<i64>,
+        }
+        let head: Head = parse(&text).map_err(|mistake| mistake.in_file(&label))?;
+        if let Some(trouble) = head.version.and_then(version_trouble) {
+            return Err(Mistake::in_whole(trouble).in_file(label));
+        }
+        let body = parse(&text).map_err(|mistake| mistake.in_file(&label))?;
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let folder = (folder.unwrap_or(Path::new(".")).canonicalize())
+            .map_err(|cause| Error::io(format_args!("find the folder of {label}"), cause))?;
+        let stem = path.file_stem().filter(|_| !files::is_standard_stream(path));
+        let name = stem.map_or("experiment".into(), |stem| stem.to_string_lossy().into_owned());
+        Ok(Self { name, text, folder, label, body })
+    }
+
+    /// An error about something that the spec holds.
+    pub(super) fn mistake<T>(&self, place: &Spanned<T>, cause: impl Display) -> Error {
+        Mistake::on_line(position(&self.text, place.span().start).0, cause).in_file(&self.label)
+    }
+
+    pub(super) fn mistake_in_whole(&self, cause: impl Display) -> Error {
+        Mistake::in_whole(cause).in_file(&self.label)
+    }
+
+    /// Like [`Spec::mistake`], for a file that the set-up named by `needs` would have brought.
+    pub(super) fn missing<T>(&self, place: &Spanned<T>, cause: impl Display) -> Error {
+        let needs = self.body.needs.as_ref().map(|needs| format!("; the spec needs {needs}"));
+        self.mistake(place, format!("{cause}{}", needs.unwrap_or_default()))
+    }
+
+    pub(super) fn settings<'a>(&'a self, entry: &'a Spanned<Entry>) -> Result<Settings<'a>> {
+        let (group, top) = (&entry.get_ref().0, &self.body);
+        let methods = self.pick([&group.methods, &top.methods], "methods is empty", |methods| {
+            !methods.is_empty()
+        })?;
+        let methods = methods.ok_or_else(|| {
+            self.mistake(entry, "these instances have no methods; add methods = [\"branch-cut\"]")
+        })?;
+        let seeds =
+            self.pick([&group.seeds, &top.seeds], "seeds is empty", |seeds| !seeds.is_empty())?;
+        let threads =
+            self.pick([&group.threads, &top.threads], "threads must be 1 to 256", |n| {
+                (1..=256).contains(n)
+            })?;
+        let seconds = self.pick(
+            [&group.time_limit, &top.time_limit],
+            "time_limit must be more than 0 seconds and at most a year",
+            |&seconds| seconds > 0.0 && seconds <= MAX_TIME_LIMIT,
+        )?;
+        let memory = self.pick(
+            [&group.memory_limit_mib, &top.memory_limit_mib],
+            "memory_limit_mib must be at least 1; leave it out for no limit",
+            |&mib| mib > 0,
+        )?;
+        let limits = Limits {
+            threads: threads.copied().unwrap_or(1),
+            seconds: seconds.copied().unwrap_or(DEFAULT_TIME_LIMIT),
+            memory_mib: memory.copied(),
+        };
+        Ok(Settings { methods, seeds: seeds.map_or(&[0], Vec::as_slice), limits })
+    }
+
+    /// The first of `choices` that is set. All of them must be valid.
+    fn pick<'a, T>(
+        &self,
+        choices: [&'a Option<Spanned<T>>; 2],
+        complaint: &str,
+        is_valid: impl Fn(&T) -> bool,
+    ) -> Result<Option<&'a T>> {
+        let mut set = choices.into_iter().flatten();
+        match set.clone().find(|value| !is_valid(value.get_ref())) {
+            Some(wrong) => Err(self.mistake(wrong, complaint)),
+            None => Ok(set.next().map(Spanned::get_ref)),
+        }
+    }
+}
+
+fn parse<T: DeserializeOwned>(text: &str) -> std::result::Result<T, Mistake> {
+    toml::from_str(text).map_err(|error| {
+        let cause = error.message().replace("field", "key").replace('\n', "; ");
+        match error.span().filter(|span| *span != (0..0)) {
+            Some(span) => {
+                let (line, column) = position(text, span.start);
+                Mistake::at(line, column, cause)
+            }
+            None => Mistake::in_whole(cause),
+        }
+    })
+}
+
+/// The line and column of a byte.
+fn position(text: &str, offset: usize) -> (usize, usize) {
+    let before = &text[..text.floor_char_boundary(offset)];
+    let column = before.chars().rev().take_while(|&letter| letter != '\n').count();
+    (before.matches('\n').count() + 1, column + 1)
+}
+
+// By hand, because an untagged enum would hide which key of a group is wrong.
+impl<'de> Deserialize<'de> for Entry {
+    fn deserialize<D: de::Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
+        struct Visitor;
+        impl<'de> de::Visitor<'de> for Visitor {
+            type Value = Group;
+
+            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                out.write_str("a file name, a glob, or a table with `files` or `generate`")
+            }
+
+            fn visit_str<E>(self, file: &str) -> std::result::Result<Group, E> {
+                Ok(Group { files: vec![file.into()], ..Group::default() })
+            }
+
+            fn visit_map<M: de::MapAccess<'de>>(
+                self,
+                table: M,
+            ) -> std::result::Result<Group, M::Error> {
+                Group::deserialize(MapAccessDeserializer::new(table))
+            }
+        }
+        input.deserialize_any(Visitor).map(Self)
+    }
+}

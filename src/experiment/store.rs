@@ -1,0 +1,141 @@
+//! The folder of results while an experiment runs. A run counts once its row is in `runs.csv`,
+//! which is written last, so a kill at any moment loses only the runs that were under way.
+
+use std::collections::{HashMap, HashSet};
+use std::fs::{File, TryLockError};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::manifest::Manifest;
+use super::plan::{Job, Plan};
+use super::results::{Results, Step, TracePoint};
+use super::row::Row;
+use super::table::{self, Record};
+use crate::error::{Error, Result};
+use crate::files;
+
+pub(super) const ROUTES: &str = "routes";
+const SUPERSEDED: &str = "superseded";
+
+/// Keeps every other runner out of a folder. The system releases it when the process dies.
+pub(super) struct Lock {
+    _file: File,
+}
+
+impl Lock {
+    /// `None` while another runner holds it.
+    pub(super) fn take(folder: &Path) -> Result<Option<Self>> {
+        let path = create_ignored_folder(&folder.join(ROUTES))?.join(".lock");
+        let failed = |cause| Error::io(format_args!("lock {}", path.display()), cause);
+        let file = File::options().create(true).append(true).open(&path).map_err(failed)?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(Self { _file: file })),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(cause)) => Err(failed(cause)),
+        }
+    }
+}
+
+/// Creates a folder that keeps itself out of git, wherever it is.
+pub(crate) fn create_ignored_folder(path: &Path) -> Result<PathBuf> {
+    let ignore = path.join(".gitignore");
+    if !ignore.exists() {
+        files::create_folder(path)?;
+        files::write(&ignore, "*\n")?;
+    }
+    Ok(path.into())
+}
+
+pub(super) struct Store {
+    folder: PathBuf,
+    results: Results,
+    /// How many rows were set aside because the plan no longer holds their runs.
+    pub(super) superseded: usize,
+}
+
+impl Store {
+    /// Keeps what is still true of `plan`, but for the failed runs of `share`, which run again.
+    pub(super) fn open(
+        folder: &Path,
+        mut manifest: Manifest,
+        plan: &Plan,
+        share: &[&Job],
+    ) -> Result<Self> {
+        let mut results = Results::load(folder)?;
+        let old = results.manifests.pop();
+        if let Some(old) = old.as_ref().filter(|old| old.name != manifest.name) {
+            return Err(Error::input(format!(
+                "{} holds the results of the experiment '{}'; choose another folder with --out",
+                folder.display(),
+                old.name
+            )));
+        }
+        let mut planned: HashSet<_> = plan.jobs.iter().map(|job| job.id.as_str()).collect();
+        results.ladder.retain(|step| planned.contains(step.id.as_str()));
+        let (mut rows, stale): (Vec<_>, Vec<_>) =
+            results.rows.into_iter().partition(|row| planned.remove(row.id.as_str()));
+        let own: HashSet<_> = share.iter().map(|job| &job.id).collect();
+        rows.retain(|row| !(row.found.status.is_failure() && own.contains(&row.id)));
+        let kept: HashSet<_> = rows.iter().map(|row| &row.id).collect();
+        results.trace.retain(|point| kept.contains(&point.id));
+        if let Some(mut old) = old.filter(|_| !rows.is_empty()) {
+            old.machines.retain(|machine| !manifest.machines.contains(machine));
+            manifest.machines.extend(old.machines);
+        }
+        let superseded = set_aside(folder, stale)?;
+        results.rows = rows;
+        manifest.save(folder)?;
+        results.save(folder, "")?;
+        Ok(Self { folder: folder.into(), results, superseded })
+    }
+
+    /// The ids of the jobs that need not run again.
+    pub(super) fn finished(&self) -> HashSet<&str> {
+        let Results { rows, ladder, .. } = &self.results;
+        rows.iter().map(|row| &*row.id).chain(ladder.iter().map(|step| &*step.id)).collect()
+    }
+
+    pub(super) fn add_run(&mut self, row: Row, trace: Vec<TracePoint>) -> Result<()> {
+        self.append(&trace)?;
+        self.append(std::slice::from_ref(&row))?;
+        self.results.trace.extend(trace);
+        self.results.rows.push(row);
+        Ok(())
+    }
+
+    /// A ladder is several rows, so its file is replaced as a whole.
+    pub(super) fn add_ladder(&mut self, steps: Vec<Step>) -> Result<()> {
+        self.results.ladder.extend(steps);
+        table::save(&self.folder.join(Step::FILE), &self.results.ladder)
+    }
+
+    /// Puts the files in the plan's order, which `--jobs` and resuming have upset.
+    pub(super) fn close(mut self, plan: &Plan) -> Result<()> {
+        let places: HashMap<_, _> = plan.jobs.iter().map(|job| &job.id).zip(0..).collect();
+        self.results.rows.sort_by_cached_key(|row| places[&row.id]);
+        self.results.trace.sort_by_cached_key(|point| places[&point.id]);
+        self.results.ladder.sort_by_cached_key(|step| places[&step.id]);
+        self.results.save(&self.folder, "")
+    }
+
+    fn append<R: Record>(&self, records: &[R]) -> Result<()> {
+        let path = self.folder.join(R::FILE);
+        let appended = File::options().append(true).open(&path).and_then(|mut file| {
+            file.write_all(&table::lines(records))?;
+            file.sync_data()
+        });
+        appended.map_err(|cause| Error::io(format_args!("write {}", path.display()), cause))
+    }
+}
+
+/// Rows may have cost hours, so a slip in a spec must not destroy them.
+fn set_aside(folder: &Path, stale: Vec<Row>) -> Result<usize> {
+    let count = stale.len();
+    if count > 0 {
+        let attic = create_ignored_folder(&folder.join(SUPERSEDED))?;
+        let mut rows: Vec<Row> = table::load(&attic)?;
+        rows.extend(stale);
+        table::save(&attic.join(Row::FILE), &rows)?;
+    }
+    Ok(count)
+}

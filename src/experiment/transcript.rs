@@ -1,0 +1,175 @@
+//! What an outside solver printed, and what that is worth once the rules have replayed it.
+
+use super::row::{Finding, RunStatus, Value};
+use super::worker::{Moment, Reply};
+use crate::games::{Instance, Score, Sense};
+
+/// A solver's standard output, with the time at which each piece arrived.
+#[derive(Default)]
+pub(super) struct Output {
+    pub(super) bytes: Vec<u8>,
+    /// How many bytes there were, and when.
+    arrivals: Vec<(usize, f64)>,
+}
+
+impl Output {
+    pub(super) fn push(&mut self, bytes: &[u8], seconds: f64) {
+        self.bytes.extend(bytes);
+        match self.arrivals.last_mut() {
+            Some((length, time)) if seconds - *time < 1e-3 => *length = self.bytes.len(),
+            _ => self.arrivals.push((self.bytes.len(), seconds)),
+        }
+    }
+
+    /// Each line with its newline, if it has one, and the time at which it was complete.
+    fn lines(&self) -> impl Iterator<Item = (&[u8], f64)> {
+        self.bytes.split_inclusive(|&byte| byte == b'\n').scan(0, |end, line| {
+            *end += line.len();
+            let piece = self.arrivals.partition_point(|&(length, _)| length < *end);
+            Some((line, self.arrivals[piece].1))
+        })
+    }
+}
+
+/// `was_stopped` says that the program ran into its time limit, maybe in the middle of a line.
+pub(super) fn judge(
+    instance: &Instance,
+    output: &Output,
+    seconds: f64,
+    was_stopped: bool,
+) -> Reply {
+    let found = Finding { seconds, timed_out: was_stopped, ..Finding::default() };
+    let mut judge = Judge { instance, found, best: None, bound: None, trace: Vec::new() };
+    if let Err(cause) = judge.read(output, was_stopped) {
+        judge.found.fail(RunStatus::Invalid, cause);
+    }
+    let route_file = judge.best.map(|(_, route)| instance.game.route_file(&route));
+    Reply { found: judge.found, route_file, trace: judge.trace, rungs: Vec::new() }
+}
+
+struct Judge<'a> {
+    instance: &'a Instance,
+    found: Finding,
+    best: Option<(Score, String)>,
+    bound: Option<Vec<i64>>,
+    trace: Vec<Moment>,
+}
+
+impl Judge<'_> {
+    fn read(&mut self, output: &Output, was_stopped: bool) -> Result<(), String> {
+        let (mut rest, mut rest_time) = (Vec::new(), 0.0);
+        for ((line, time), number) in output.lines().zip(1_u64..) {
+            match self.hear(&String::from_utf8_lossy(line), time) {
+                Ok(true) => rest.push(b'\n'),
+                Ok(false) => {
+                    rest.extend(line);
+                    rest_time = time;
+                }
+                Err(_) if was_stopped && !line.ends_with(b"\n") => {}
+                Err(cause) => return Err(format!("line {number} of its output: {cause}")),
+            }
+        }
+        let is_blank = rest.trim_ascii().is_empty();
+        // Silence is offered too, because the empty route can be valid.
+        let offered = if is_blank && (self.best.is_some() || was_stopped) {
+            Ok(())
+        } else {
+            self.offer(&rest, rest_time)
+        };
+        self.conclude()?;
+        let has_spoken = self.found.bound_claimed || self.found.timed_out;
+        match offered {
+            Err(cause) if !is_blank && !was_stopped => Err(cause),
+            Err(_) if !has_spoken => Err("it printed no route".into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Takes in a line that begins with a keyword, or says that it does not.
+    fn hear(&mut self, line: &str, time: f64) -> Result<bool, String> {
+        let line = line.trim();
+        let is_separator = |letter: char| letter.is_whitespace() || ":=".contains(letter);
+        let (word, rest) = line.split_once(is_separator).unwrap_or((line, ""));
+        let rest = rest.trim_start_matches(is_separator);
+        match word.to_ascii_lowercase().as_str() {
+            "route" => self.offer(rest.as_bytes(), time)?,
+            "bound" => self.claim(rest, time)?,
+            "seconds" => {
+                let seconds = rest.parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds));
+                self.found.solver_seconds = Some(seconds.ok_or("`seconds` needs one number")?);
+            }
+            "infeasible" => self.found.status = RunStatus::Infeasible,
+            "timeout" => self.found.timed_out = true,
+            _ => return Ok(line.starts_with("//")),
+        }
+        Ok(true)
+    }
+
+    fn offer(&mut self, text: &[u8], time: f64) -> Result<(), String> {
+        let Instance { game, kind, .. } = self.instance;
+        let route = game.read_route(text, &mut drop);
+        let route = route.map_err(|mistake| mistake.in_file("not a route").to_string())?;
+        let replay = game.replay(&route);
+        if let Some(reason) = replay.reason {
+            return Err(format!("the route is {}: {reason}", replay.verdict));
+        }
+        if self.best.as_ref().is_none_or(|(best, _)| kind.sense.prefers(&replay.score, best)) {
+            self.best = Some((replay.score, route));
+            self.note(time);
+        }
+        Ok(())
+    }
+
+    fn claim(&mut self, text: &str, time: f64) -> Result<(), String> {
+        let sense = self.instance.kind.sense;
+        let numbers = text.split_whitespace().map(|word| word.parse::<f64>().ok());
+        let numbers = numbers.collect::<Option<Vec<_>>>().filter(|numbers| !numbers.is_empty());
+        let numbers = numbers.ok_or("`bound` needs a number")?;
+        // Solvers print an infinite bound before they have one.
+        if numbers.iter().all(|number| number.is_finite()) {
+            // Scores are whole, so a fraction may be rounded toward them, bar floating-point noise.
+            let round = |number: f64| match sense {
+                Sense::Minimise => (number - 1e-6).ceil() as i64,
+                Sense::Maximise => (number + 1e-6).floor() as i64,
+            };
+            let parts: Vec<_> = numbers.into_iter().map(round).collect();
+            if self.bound.as_ref().is_none_or(|old| sense.prefers(old, &parts)) {
+                self.bound = Some(parts);
+                self.note(time);
+            }
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, time: f64) {
+        let score = self.best.as_ref().map(|(score, _)| score.value());
+        let bound = self.bound.as_ref().map(|parts| parts[0]);
+        self.trace.push((self.found.solver_seconds.unwrap_or(time), score, bound));
+    }
+
+    fn conclude(&mut self) -> Result<(), String> {
+        let found = &mut self.found;
+        found.score = self.best.as_ref().map(|(score, _)| score.into());
+        if let Some(parts) = self.bound.take() {
+            let any_score = || Value::from(&self.instance.game.replay("").score);
+            let shape = found.score.clone().unwrap_or_else(any_score);
+            if parts.len() != shape.parts.len() {
+                let (given, wanted) = (parts.len(), shape.parts.len());
+                return Err(format!("the bound has {given} numbers, and a score has {wanted}"));
+            }
+            found.bound = Some(Value { parts, ..shape });
+        }
+        let says_infeasible = found.status == RunStatus::Infeasible;
+        found.bound_claimed = found.bound.is_some() || says_infeasible;
+        found.status = match &found.score {
+            Some(_) if says_infeasible => return Err("it printed a route and `infeasible`".into()),
+            Some(_) if found.score == found.bound => RunStatus::Optimal,
+            Some(_) => RunStatus::Feasible,
+            None => found.status,
+        };
+        if found.status == RunStatus::Unknown && found.timed_out {
+            found.error = "no valid route within the time limit".into();
+        }
+        Ok(())
+    }
+}
