@@ -26,9 +26,7 @@ pub(crate) fn held_karp(problem: &Problem, budget: &Budget<'_>) -> Result<Option
         cost: vec![0; nodes.len() << stops.saturating_sub(1)],
         nodes,
     };
-    let mut best = (1..=stops)
-        .all(|stop| problem.prize(stop).is_some())
-        .then(|| Tour::new(problem, vec![DEPOT]));
+    let mut best = problem.may_stay_home().then(|| Tour::new(problem, vec![DEPOT]));
     for port in 0..problem.ports(DEPOT) {
         if !table.fill(port, budget) {
             return Ok(None);

@@ -1,5 +1,15 @@
 //! Methods that find good tours and prove nothing. They see only a `Problem`.
 
 mod baselines;
+mod circuit;
+mod exchange;
+mod iterated;
+mod neighbours;
+#[cfg(feature = "highs")]
+mod patch;
+mod reshape;
 
 pub(crate) use baselines::{insertion, nearest, two_opt};
+pub(crate) use iterated::local_search;
+#[cfg(feature = "highs")]
+pub(crate) use {iterated::Search, neighbours::Neighbours, patch::patch};

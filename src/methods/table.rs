@@ -40,6 +40,11 @@ const METHODS: &[Method] = &[
         max_stops: exact::MAX_DP_STOPS,
         ..Method::new("dp", "Held-Karp over subsets: exact, up to 20 stops", dp)
     },
+    Method::new(
+        "local-search",
+        "Iterated Lin-Kernighan search: strong, but proves nothing",
+        |task| Ok(heuristics::local_search(task.problem, task.start, task.budget).into()),
+    ),
     Method::new("two-opt", "Baseline: nearest, then reversed stretches", |task| {
         let start = task.start.unwrap_or_else(|| heuristics::nearest(task.problem));
         Ok(heuristics::two_opt(task.problem, start, task.budget).into())

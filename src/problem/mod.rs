@@ -142,6 +142,21 @@ impl Problem {
         self.legs[from].cheapest(to)
     }
 
+    /// Whether the tour that visits nothing is allowed.
+    pub(crate) fn may_stay_home(&self) -> bool {
+        self.sites[1..].iter().all(|site| site.prize.is_some())
+    }
+
+    /// The least cost of giving `from` the successor `to`, if that is allowed. A stop that is
+    /// left out is its own successor.
+    pub(crate) fn succession(&self, from: Stop, to: Stop) -> Option<Cost> {
+        if from != to || (from == DEPOT && self.may_stay_home()) {
+            Some(self.cheapest(from, to))
+        } else {
+            self.prize(from)
+        }
+    }
+
     fn find_reversible(&self) -> Reversible {
         let reverses = |a: Stop, b: Stop| {
             let (there, back) = (self.legs(a, b), self.legs(b, a));

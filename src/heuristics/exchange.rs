@@ -1,0 +1,150 @@
+//! Descent by sequential exchanges of up to five legs, in the manner of Lin and Kernighan: a chain
+//! takes a leg out, joins a near slot, takes that slot's leg out, and goes on while it is ahead.
+//! Ports are chosen anew at every joint, so a chain's gain is exact.
+
+use std::collections::VecDeque;
+
+use super::circuit::{Circuit, MAX_EXCHANGE, Slot, fits};
+use super::neighbours::{Candidates, Neighbours};
+use crate::problem::{Cost, Stop};
+
+/// How many joints are tried at each depth of a chain.
+const BREADTH: [usize; 4] = [10, 6, 3, 2];
+
+pub(super) struct Descent<'a> {
+    neighbours: &'a Neighbours<'a>,
+    pub(super) candidates: Candidates,
+    /// Slots at which an improvement may begin.
+    queue: VecDeque<Slot>,
+    is_queued: Vec<bool>,
+    /// The chain so far: neighbours in it are joined, and so are its two ends in the old tour.
+    chain: [Slot; 2 * MAX_EXCHANGE],
+    is_in_chain: Vec<bool>,
+    buffer: Vec<u32>,
+    /// The joints tried so far, as a measure of work that does not depend on the clock.
+    pub(super) work: u64,
+}
+
+impl<'a> Descent<'a> {
+    pub(super) fn new(neighbours: &'a Neighbours<'a>, hints: &[(Stop, Stop)]) -> Self {
+        let slots = 2 * neighbours.problem.stops();
+        Self {
+            neighbours,
+            candidates: neighbours.candidates(hints),
+            queue: VecDeque::new(),
+            is_queued: vec![false; slots],
+            chain: [0; 2 * MAX_EXCHANGE],
+            is_in_chain: vec![false; slots],
+            buffer: Vec::new(),
+            work: 0,
+        }
+    }
+
+    pub(super) fn wake(&mut self, slot: Slot) {
+        if !std::mem::replace(&mut self.is_queued[slot], true) {
+            self.queue.push_back(slot);
+        }
+    }
+
+    /// Improves the circuit until no chain from a woken slot gains.
+    pub(super) fn run(&mut self, circuit: &mut Circuit<'_>) {
+        while let Some(first) = self.queue.pop_front() {
+            self.is_queued[first] = false;
+            let Some(last) = circuit.mate(first).filter(|_| circuit.len() > 2) else { continue };
+            let old = circuit.detach(first, last);
+            let potentials = &self.neighbours.potentials;
+            let gain = old.price - potentials[first] - potentials[last];
+            self.chain[0] = first;
+            self.mark(first, last, true);
+            if !self.extend(circuit, 0, last, gain) {
+                circuit.attach(first, last, old.sides);
+            }
+            self.mark(first, last, false);
+        }
+    }
+
+    fn mark(&mut self, a: Slot, b: Slot, value: bool) {
+        (self.is_in_chain[a], self.is_in_chain[b]) = (value, value);
+    }
+
+    /// Tries to join `chain[2 * depth]` to each candidate, and to close the chain at `last`.
+    fn extend(&mut self, circuit: &mut Circuit<'_>, depth: usize, last: Slot, gain: Cost) -> bool {
+        let from = self.chain[2 * depth];
+        let potentials = &self.neighbours.potentials;
+        let mut tries = BREADTH[depth];
+        for index in 0..self.candidates[from].len() {
+            let (distance, to) = self.candidates[from][index];
+            if distance > gain || tries == 0 {
+                break;
+            }
+            let Some(next) = circuit.mate(to).filter(|_| !self.is_in_chain[to]) else { continue };
+            let freed = circuit.switch_at(to);
+            if distance >= gain + freed {
+                continue;
+            }
+            self.work += 1;
+            let joint = circuit.joint(from, to);
+            let ahead = gain - joint.price + potentials[from] + potentials[to];
+            if ahead + freed <= 0 {
+                continue;
+            }
+            tries -= 1;
+            let old = circuit.detach(to, next);
+            // If `next` is the other slot of `from`'s stop, the joint changes with its removal.
+            let joint = if next == from ^ 1 { circuit.joint(from, to) } else { joint };
+            let gain = gain - joint.price + potentials[from] + old.price - potentials[next];
+            circuit.attach(from, to, joint.sides);
+            (self.chain[2 * depth + 1], self.chain[2 * depth + 2]) = (to, next);
+            self.mark(to, next, true);
+            let improved = self.close(circuit, depth + 1, last, gain)
+                || (depth + 1 < BREADTH.len() && self.extend(circuit, depth + 1, last, gain));
+            self.mark(to, next, false);
+            if improved {
+                return true;
+            }
+            circuit.release(from, to);
+            circuit.attach(to, next, old.sides);
+        }
+        false
+    }
+
+    fn close(&mut self, circuit: &mut Circuit<'_>, depth: usize, last: Slot, gain: Cost) -> bool {
+        let (from, neighbours) = (self.chain[2 * depth], self.neighbours);
+        if !fits(&neighbours.ends, from, last) || neighbours.distance(last, from) >= gain {
+            return false;
+        }
+        let joint = circuit.joint(from, last);
+        let gain = gain - joint.price + neighbours.potentials[from] + neighbours.potentials[last];
+        self.chain[2 * depth + 1] = last;
+        if gain <= 0 || !circuit.reconnect(&self.chain[..2 * depth + 2], &mut self.buffer) {
+            return false;
+        }
+        circuit.attach(from, last, joint.sides);
+        circuit.cost -= gain;
+        for index in 0..2 * depth + 2 {
+            self.wake(self.chain[index]);
+        }
+        true
+    }
+
+    /// Cuts the ring after four positions, and joins the pieces in the opposite order without
+    /// reversing any. No chain can undo this double bridge.
+    pub(super) fn double_bridge(&mut self, circuit: &mut Circuit<'_>, mut positions: [usize; 4]) {
+        positions.sort_unstable();
+        let exits = positions.map(|position| circuit.exit(position));
+        let entries = exits.map(|exit| circuit.mate(exit).expect("its stop is on the ring"));
+        let mut slots = [0; 8];
+        for cut in 0..4 {
+            circuit.cost -= circuit.detach(exits[cut], entries[cut]).price;
+            (slots[2 * cut], slots[2 * cut + 1]) = (exits[cut], entries[(cut + 2) % 4]);
+        }
+        for pair in slots.chunks(2) {
+            let joint = circuit.joint(pair[0], pair[1]);
+            circuit.attach(pair[0], pair[1], joint.sides);
+            circuit.cost += joint.price;
+        }
+        let is_cycle = circuit.reconnect(&slots, &mut self.buffer);
+        assert!(is_cycle, "a double bridge keeps one cycle");
+        slots.into_iter().for_each(|slot| self.wake(slot));
+    }
+}
