@@ -4,6 +4,7 @@ mod cli;
 mod error;
 mod exact;
 mod experiment;
+mod export;
 mod files;
 mod games;
 mod graph;

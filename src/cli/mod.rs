@@ -2,7 +2,9 @@
 
 mod arguments;
 mod completions;
+mod export;
 mod generate;
+mod import;
 mod live;
 mod output;
 mod report;
@@ -34,6 +36,8 @@ enum Command {
     Score(score::Args),
     Run(run::Args),
     Generate(generate::Args),
+    Export(export::Args),
+    Import(import::Args),
     Completions(completions::Args),
     /// One run of an experiment, as `run` starts it
     #[command(hide = true)]
@@ -55,6 +59,8 @@ impl Command {
             Self::Score(args) => score::run(args),
             Self::Run(args) => run::run(args),
             Self::Generate(args) => generate::run(args),
+            Self::Export(args) => export::run(args),
+            Self::Import(args) => import::run(args),
             Self::Completions(args) => completions::run(args),
             Self::Worker => crate::experiment::serve().map(|()| Exit::Done),
         }

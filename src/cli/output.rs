@@ -11,8 +11,13 @@ use crate::files;
 use crate::games::Score;
 
 pub(super) fn print(text: impl AsRef<[u8]>) -> Result<()> {
-    let mut out = io::stdout().lock();
-    match out.write_all(text.as_ref()).and_then(|()| out.flush()) {
+    stream(|out| out.write_all(text.as_ref()))
+}
+
+/// Like [`print`], for contents that are streamed.
+pub(super) fn stream(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    match fill(&mut out).and_then(|()| out.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::io("write to standard output", cause))
         }

@@ -22,7 +22,7 @@ pub use score::Score;
 pub(crate) use score::{Sense, gap};
 
 use crate::error::{Error, Mistake, Result};
-use crate::problem::Budget;
+use crate::problem::{Budget, Port, Stop};
 use scene::Scene;
 
 /// Every game. The first is the one that an unknown extension means.
@@ -94,6 +94,16 @@ pub(crate) trait Game: Send + Sync {
     /// The way to the general methods, if they apply.
     fn routing(&self) -> Option<&dyn Routing> {
         None
+    }
+
+    /// What an exported model calls a stop, in letters and digits. No two stops share a name.
+    fn stop_name(&self, stop: Stop) -> String {
+        if stop == 0 { "start".into() } else { format!("stop{stop}") }
+    }
+
+    /// The same for one of a stop's ports.
+    fn port_name(&self, _stop: Stop, port: Port) -> String {
+        format!("port{}", port + 1)
     }
 
     /// The game's own method that `solve` should default to, if it has one for this instance.

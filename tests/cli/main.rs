@@ -2,5 +2,7 @@
 
 mod support;
 
+mod export;
+mod export_models;
 mod score;
 mod tsplib;

@@ -10,6 +10,7 @@ use super::scene::{Board, Look, Scene};
 use super::{Game, Kind, Replay, Routing, Sense, letters};
 use crate::error::Mistake;
 use crate::files;
+use crate::problem::{DEPOT, Port, Stop};
 
 pub(super) const KIND: Kind = Kind {
     name: "chemman",
@@ -94,5 +95,18 @@ impl Game for Maze {
 
     fn routing(&self) -> Option<&dyn Routing> {
         Some(self)
+    }
+
+    fn stop_name(&self, stop: Stop) -> String {
+        let tile = self.grid.tile(self.stops[stop]);
+        if stop == DEPOT {
+            "start".into()
+        } else {
+            format!("r{}c{}", tile.row + 1, tile.column + 1)
+        }
+    }
+
+    fn port_name(&self, _: Stop, port: Port) -> String {
+        rules::Heading::ALL[usize::from(port)].letter().into()
     }
 }

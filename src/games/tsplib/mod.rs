@@ -15,7 +15,7 @@ use super::scene::{Map, Scene};
 use super::{Game, Kind, Replay, Routing, Score, Sense};
 use crate::error::Mistake;
 use crate::files;
-use crate::problem::{Cost, MAX_STOPS, Stop};
+use crate::problem::{Cost, MAX_STOPS, Port, Stop};
 use metric::{Metric, Point, degrees};
 
 pub(super) const KIND: Kind = Kind {
@@ -159,5 +159,13 @@ impl Game for Network {
 
     fn routing(&self) -> Option<&dyn Routing> {
         Some(self)
+    }
+
+    fn stop_name(&self, stop: Stop) -> String {
+        format!("{}{}", if self.has_sets() { "set" } else { "node" }, stop + 1)
+    }
+
+    fn port_name(&self, stop: Stop, port: Port) -> String {
+        format!("node{}", self.sets[stop][usize::from(port)] + 1)
     }
 }

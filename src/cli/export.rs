@@ -1,0 +1,71 @@
+//! `chemman export`.
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use serde_json::json;
+
+use super::arguments::Source;
+use super::{Exit, output};
+use crate::error::{Error, Result};
+use crate::export::{Format, Reduced};
+use crate::files;
+
+/// Write an instance for another solver: GTSP, ATSP, TSP, LP or MPS
+///
+/// Every export is exact. .gtsp suits GLKH, .atsp LKH and .tsp Concorde, and `chemman import` turns
+/// their tour into a route. .lp and .mps hold a complete model for any MIP solver.
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    source: Source,
+    /// The file to write; its extension picks the format. With -, print the export alone
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Write this format, whatever the extension
+    #[arg(long, value_parser = PossibleValuesParser::new(Format::ALL.map(Format::extension)))]
+    format: Option<String>,
+    /// Print the sizes and the offset as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn format(args: &Args) -> Result<Format> {
+    let name = args.format.as_ref().map(AsRef::as_ref).or(args.out.extension()).unwrap_or_default();
+    let found =
+        Format::ALL.into_iter().find(|format| name.eq_ignore_ascii_case(format.extension()));
+    found.ok_or_else(|| {
+        Error::input(format!(
+            "cannot tell the format of {}; end its name in .{}, or give --format",
+            args.out.display(),
+            Format::ALL.map(Format::extension).join(", .")
+        ))
+    })
+}
+
+pub(super) fn run(args: Args) -> Result<Exit> {
+    let format = format(&args)?;
+    let instance = args.source.load()?;
+    args.source.check_output(&args.out)?;
+    let reduced = Reduced::new(&instance, "export")?;
+    let export = reduced.export(format)?;
+    export.warnings.iter().for_each(output::warn);
+    if files::is_standard_stream(&args.out) {
+        return output::stream(&export.write).map(|()| Exit::Done);
+    }
+    files::write_with(&args.out, &export.write)?;
+    if args.json {
+        let mut result = json!({ "instance": instance.name(), "format": format.extension() });
+        for &(name, figure) in &export.figures {
+            result[name] = figure.into();
+        }
+        result["score_formula"] = export.score.into();
+        output::print_line(result)?;
+    } else {
+        let mut fields = vec![("format", format.extension().to_owned())];
+        fields.extend(export.figures.iter().map(|&(name, figure)| (name, figure.to_string())));
+        fields.push(("score", export.score));
+        output::print_fields(&fields)?;
+    }
+    Ok(Exit::Done)
+}

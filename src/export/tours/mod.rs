@@ -1,0 +1,153 @@
+//! A problem as a GTSP, an ATSP or a symmetric TSP. A stop becomes a ring of nodes, and a
+//! penalty on the edges between rings makes the shortest tour pass each ring in one piece.
+
+mod import;
+mod passes;
+mod sets;
+mod sides;
+mod write;
+
+pub(crate) use import::import;
+
+use super::{Export, Reduced};
+use crate::games::Sense;
+use crate::heuristics;
+use crate::problem::{Budget, Cost, MAX_COST, Problem, Reversible, Stop};
+use sets::Sets;
+
+/// A full matrix of this size takes about 500 MB as text.
+const MAX_NODES: usize = 10_000;
+/// LKH multiplies every cost by its `PRECISION`, which is 100 unless the user sets it.
+const LKH_PRECISION: Cost = 100;
+/// LKH keeps the upper half of its 32 bits for edges of its own.
+const LKH_LARGEST: Cost = i32::MAX as Cost / 2;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Family {
+    Gtsp,
+    Atsp,
+    Tsp,
+}
+
+impl Family {
+    pub(crate) fn extension(self) -> &'static str {
+        match self {
+            Self::Gtsp => "gtsp",
+            Self::Atsp => "atsp",
+            Self::Tsp => "tsp",
+        }
+    }
+}
+
+/// How often an edge pays the penalty, and what it costs besides.
+type Edge = (Cost, Cost);
+
+/// A complete graph whose penalty is still open.
+struct Graph<'a> {
+    /// The stop of each node. The nodes of a stop follow each other.
+    stops: Vec<Stop>,
+    edge: Box<dyn Fn(usize, usize) -> Edge + 'a>,
+    is_symmetric: bool,
+    /// The penalties of a tour that passes every ring as intended. Any other tour pays more.
+    /// Unless this is 0, no edge costs less than its penalties.
+    penalties: Cost,
+    /// What such a tour costs beyond its penalties and the problem's cost.
+    surplus: Cost,
+}
+
+impl<'a> Graph<'a> {
+    fn new(problem: &'a Problem, family: Family) -> Result<Self, String> {
+        if problem.has_optional_stops() {
+            return Err("it has optional stops, which a TSPLIB tour cannot leave out; export it \
+                        as .lp or .mps"
+                .into());
+        }
+        let sets = Sets::new(problem);
+        let folds = problem.reversible() > Reversible::Nowhere && !problem.has_binding_ports();
+        Ok(match family {
+            Family::Gtsp => sets.plain(),
+            Family::Atsp if sets.are_single() => sets.plain(),
+            Family::Atsp => sets.rings(),
+            Family::Tsp if sets.are_single() && sets.is_symmetric() => sets.plain(),
+            Family::Tsp if folds => sides::graph(problem),
+            Family::Tsp => sets.doubled(),
+        })
+    }
+
+    fn nodes(&self) -> usize {
+        self.stops.len()
+    }
+
+    fn weight(&self, from: usize, to: usize, penalty: Cost) -> Cost {
+        let (penalties, cost) = if from == to { (0, 0) } else { (self.edge)(from, to) };
+        penalties * penalty + cost
+    }
+}
+
+/// The cheapest leg of all. Rings subtract it from every leg, which keeps their penalty small.
+fn least_leg(problem: &Problem) -> Cost {
+    let others = |from| (0..problem.stops()).filter(move |&to| to != from);
+    let cheapest = |from| others(from).map(move |to| problem.cheapest(from, to));
+    (0..problem.stops()).flat_map(cheapest).min().unwrap_or(0)
+}
+
+pub(super) fn export<'a>(reduced: &'a Reduced<'_>, family: Family) -> Result<Export<'a>, String> {
+    let problem = &reduced.problem;
+    let graph = Graph::new(problem, family)?;
+    let (nodes, extension) = (graph.nodes(), family.extension());
+    if nodes > MAX_NODES {
+        return Err(format!("a .{extension} of {nodes} nodes is beyond the limit of {MAX_NODES}"));
+    }
+    // One penalty too many must cost more than a known tour pays beside its penalties.
+    let known = known_cost(problem) + graph.surplus;
+    let penalty = if graph.penalties == 0 { 0 } else { known + 1 };
+    let row = |from| (0..nodes).map(|to| graph.weight(from, to, penalty).abs()).max();
+    let largest = (0..nodes).filter_map(row).max().unwrap_or(0);
+    if largest > MAX_COST {
+        return Err(format!(
+            "an exact .{extension} needs a cost of {largest}, beyond the limit of {MAX_COST} for \
+             32-bit solvers; export it as .gtsp, .lp or .mps"
+        ));
+    }
+    let (extra, base) = (graph.penalties * penalty + graph.surplus, reduced.routing.base_score());
+    let (offset, score) = match reduced.instance.kind.sense {
+        Sense::Minimise => {
+            let sign = if extra < base { '+' } else { '-' };
+            (extra - base, format!("tour length {sign} {}", (extra - base).abs()))
+        }
+        Sense::Maximise => (extra + base, format!("{} - tour length", extra + base)),
+    };
+    let (name, comment) = (reduced.name(), format!("score = {score} (offset {offset})"));
+    Ok(Export {
+        figures: vec![("nodes", nodes as i64), ("largest_cost", largest), ("offset", offset)],
+        score,
+        warnings: warnings(nodes, largest, graph.penalties * penalty + known),
+        write: Box::new(move |out| write::file(out, &graph, family, penalty, &name, &comment)),
+    })
+}
+
+/// The cost of a good tour. It depends on no clock, so the same instance gives the same file.
+fn known_cost(problem: &Problem) -> Cost {
+    heuristics::two_opt(problem, heuristics::nearest(problem), &Budget::default()).cost()
+}
+
+fn warnings(nodes: usize, largest: Cost, length: Cost) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if nodes < 3 {
+        warnings.push("LKH and Concorde refuse an instance of fewer than 3 nodes".into());
+    }
+    if largest * LKH_PRECISION > LKH_LARGEST {
+        warnings.push(format!(
+            "the cost {largest} is too large for LKH's default PRECISION of {LKH_PRECISION}; set \
+             PRECISION = {} or less",
+            LKH_LARGEST / largest
+        ));
+    }
+    if length.abs() > i32::MAX.into() {
+        warnings.push(format!(
+            "every cost fits 32 bits, but tour lengths of about {length} do not; use a solver \
+             that adds them in 64 bits"
+        ));
+    }
+    warnings
+}

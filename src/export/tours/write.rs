@@ -1,0 +1,47 @@
+//! A graph as a TSPLIB file, in the spellings that LKH, GLKH and Concorde all read.
+
+use std::io::{self, Write};
+
+use super::{Family, Graph};
+use crate::problem::Cost;
+
+pub(super) fn file(
+    out: &mut dyn Write,
+    graph: &Graph<'_>,
+    family: Family,
+    penalty: Cost,
+    name: &str,
+    comment: &str,
+) -> io::Result<()> {
+    let (kind, is_triangle) = match family {
+        Family::Gtsp if graph.is_symmetric => ("GTSP", true),
+        Family::Gtsp => ("AGTSP", false),
+        Family::Atsp => ("ATSP", false),
+        Family::Tsp => ("TSP", true),
+    };
+    let sets = graph.stops.chunk_by(|a, b| a == b);
+    writeln!(out, "NAME : {name}\nTYPE : {kind}\nCOMMENT : From chemman; {comment}")?;
+    writeln!(out, "DIMENSION : {}", graph.nodes())?;
+    if family == Family::Gtsp {
+        writeln!(out, "GTSP_SETS : {}", sets.clone().count())?;
+    }
+    let layout = if is_triangle { "LOWER_DIAG_ROW" } else { "FULL_MATRIX" };
+    writeln!(out, "EDGE_WEIGHT_TYPE : EXPLICIT\nEDGE_WEIGHT_FORMAT : {layout}")?;
+    writeln!(out, "EDGE_WEIGHT_SECTION")?;
+    for from in 0..graph.nodes() {
+        for to in 0..if is_triangle { from + 1 } else { graph.nodes() } {
+            write!(out, " {}", graph.weight(from, to, penalty))?;
+        }
+        writeln!(out)?;
+    }
+    if family == Family::Gtsp {
+        writeln!(out, "GTSP_SET_SECTION")?;
+        let mut nodes = 1..;
+        for set in sets {
+            write!(out, "{}", set[0] + 1)?;
+            nodes.by_ref().take(set.len()).try_for_each(|node| write!(out, " {node}"))?;
+            writeln!(out, " -1")?;
+        }
+    }
+    writeln!(out, "EOF")
+}
