@@ -12,6 +12,7 @@ mod heuristics;
 mod methods;
 mod problem;
 mod proof;
+mod view;
 
 #[doc(hidden)]
 pub use cli::command_line;

@@ -1,6 +1,7 @@
 //! The command line: one file a subcommand, with arguments in and text out.
 
 mod arguments;
+mod browser;
 mod completions;
 mod export;
 mod generate;
@@ -11,6 +12,7 @@ mod report;
 mod run;
 mod score;
 mod solve;
+mod view;
 
 use std::process::ExitCode;
 
@@ -35,6 +37,7 @@ enum Command {
     Solve(solve::Args),
     Score(score::Args),
     Run(run::Args),
+    View(view::Args),
     Generate(generate::Args),
     Export(export::Args),
     Import(import::Args),
@@ -58,6 +61,7 @@ impl Command {
             Self::Solve(args) => solve::run(args),
             Self::Score(args) => score::run(args),
             Self::Run(args) => run::run(args),
+            Self::View(args) => view::run(args),
             Self::Generate(args) => generate::run(args),
             Self::Export(args) => export::run(args),
             Self::Import(args) => import::run(args),

@@ -91,6 +91,11 @@ pub(crate) trait Game: Send + Sync {
     /// What a picture of the instance shows, or why it has none.
     fn scene(&self, route: Option<&str>) -> std::result::Result<Scene, String>;
 
+    /// Whether the replay page knows this game's rules. It reads [`Game::canonical`].
+    fn has_replay_page(&self) -> bool {
+        false
+    }
+
     /// The way to the general methods, if they apply.
     fn routing(&self) -> Option<&dyn Routing> {
         None

@@ -93,6 +93,10 @@ impl Game for Maze {
         }))
     }
 
+    fn has_replay_page(&self) -> bool {
+        true
+    }
+
     fn routing(&self) -> Option<&dyn Routing> {
         Some(self)
     }

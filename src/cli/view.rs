@@ -1,0 +1,209 @@
+//! `chemman view`.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use super::arguments::{Limits, Source};
+use super::output::{self, percent};
+use super::{Exit, browser, live};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::games::{Instance, Score, Verdict};
+use crate::methods::solve;
+use crate::view::{self, Format, NamedRoute, Panel, Picture, Theme};
+
+/// Replay a route in a web page, or draw it as a picture or an animation
+///
+/// The page is one HTML file that works offline. In it you can also edit the route, play with the
+/// arrow keys and open other mazes. Pictures work for every game, and the page for Chem-Man.
+#[derive(clap::Args)]
+#[command(
+    mut_arg("time_limit", |arg| arg.requires("solve")),
+    mut_arg("threads", |arg| arg.requires("solve")),
+    mut_arg("seed", |arg| arg.requires("solve"))
+)]
+pub(super) struct Args {
+    #[command(flatten)]
+    source: Source,
+    /// The route to show; it need not be valid
+    route_file: Option<PathBuf>,
+    /// Where to write: .html, .svg, .png or .gif [default: NAME.view.html in this folder, or
+    /// NAME.view.svg for a game with no page]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Open the result in the browser
+    #[arg(long)]
+    open: bool,
+    /// Show a second route beside the first
+    #[arg(long, value_name = "ROUTE_FILE")]
+    compare: Option<PathBuf>,
+    /// The colours of a picture
+    #[arg(long, value_enum, default_value_t = Theme::Dark)]
+    theme: Theme,
+    /// Solve first, and show the proven bound; the solver's route stands beside one of yours
+    #[arg(long)]
+    solve: bool,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+/// What there is to show: at most two routes, and the bound if one is known.
+struct Findings {
+    routes: Vec<NamedRoute>,
+    bound: Option<Score>,
+    /// What the solver said, if it ran and found no route.
+    failure: Option<String>,
+}
+
+pub(super) fn run(args: Args) -> Result<Exit> {
+    let started = Instant::now();
+    let instance = args.source.load()?;
+    let (path, format) = args.target(&instance)?;
+    let no_picture = |why| Error::input(format!("{}: {why}", instance.name()));
+    if format != Format::Html {
+        // Better now than after a long solve.
+        instance.game.scene(None).map_err(no_picture)?;
+    }
+    let findings = args.findings(&instance, started)?;
+    let picture = || findings.picture(&instance, args.theme).map_err(no_picture);
+    let contents = match format {
+        Format::Html => view::page(&instance, &findings.routes, findings.bound.as_ref()).into(),
+        Format::Svg => picture()?.svg()?.into(),
+        Format::Png => picture()?.png()?,
+        Format::Gif => picture()?.gif()?,
+    };
+    output::deliver(Some(&path), contents)?;
+    if !files::is_standard_stream(&path) {
+        for route in &findings.routes {
+            output::print_line(findings.describe(&instance, route).join(": "))?;
+        }
+        output::print_line(format_args!("wrote {}", path.display()))?;
+    }
+    if args.open {
+        browser::open(&path);
+    }
+    Ok(Exit::Done)
+}
+
+impl Args {
+    /// Where to write, and in which format.
+    fn target(&self, instance: &Instance) -> Result<(PathBuf, Format)> {
+        let has_page = instance.game.has_replay_page();
+        let (usual, extension) =
+            if has_page { (Format::Html, "html") } else { (Format::Svg, "svg") };
+        let path = self.out.clone().unwrap_or_else(|| {
+            let file = Some(&self.source.file).filter(|file| !files::is_standard_stream(file));
+            let mut name =
+                file.and_then(|file| file.file_stem()).unwrap_or("maze".as_ref()).to_owned();
+            name.push(format!(".view.{extension}"));
+            name.into()
+        });
+        if files::is_standard_stream(&path) {
+            let conflict = || Error::input("--open needs a file, not standard output");
+            return if self.open { Err(conflict()) } else { Ok((path, usual)) };
+        }
+        let refuse = |why: &str| Err(Error::input(format!("{}: {why}", path.display())));
+        let format = match Format::of(&path) {
+            Some(format) if has_page || format != Format::Html => format,
+            None if has_page => return refuse("--out must end in .html, .svg, .png or .gif"),
+            None => return refuse("--out must end in .svg, .png or .gif"),
+            Some(_) => {
+                let game = instance.game();
+                return refuse(&format!(
+                    "{game} has no replay page; end --out in .svg, .png or .gif for a picture"
+                ));
+            }
+        };
+        let real = path.canonicalize().ok();
+        if real.is_some() && self.route_files().any(|route| route.canonicalize().ok() == real) {
+            return refuse("this is a route to show; write to another file");
+        }
+        self.source.check_output(&path)?;
+        Ok((path, format))
+    }
+
+    fn route_files(&self) -> impl Iterator<Item = &Path> {
+        self.route_file.iter().chain(&self.compare).map(PathBuf::as_path)
+    }
+
+    fn findings(&self, instance: &Instance, started: Instant) -> Result<Findings> {
+        if self.compare.is_some() && self.route_file.is_none() && !self.solve {
+            return Err(Error::input("--compare needs a first route: give ROUTE_FILE or --solve"));
+        }
+        if self.route_files().filter(|path| files::is_standard_stream(path)).count() > 1 {
+            return Err(Error::input("the two routes cannot both be standard input"));
+        }
+        let load = |path: &Path| {
+            let file = path.file_name().filter(|_| !files::is_standard_stream(path));
+            let name = file.map_or_else(|| files::label(path), |name| name.display().to_string());
+            self.source.load_route(instance, path).map(|moves| NamedRoute { name, moves })
+        };
+        let routes = self.route_files().map(load).collect::<Result<_>>()?;
+        let mut findings = Findings { routes, bound: None, failure: None };
+        if self.solve {
+            let mut options = self.limits.options(started);
+            options.start = findings.best_route_file(instance);
+            let solution = live::watch(options, |options| solve(instance, options))?;
+            if let Some(moves) = solution.route {
+                let route = NamedRoute { name: solution.method.into(), moves };
+                findings.routes.insert(usize::from(self.route_file.is_some()), route);
+                // Two routes of the user's leave no room for it.
+                if findings.routes.len() > 2 {
+                    findings.routes.remove(1);
+                }
+            } else {
+                let failure = format!("no route: the status is {}", solution.status);
+                output::warn(&failure);
+                findings.failure = Some(failure);
+            }
+            findings.bound = solution.bound;
+        }
+        Ok(findings)
+    }
+}
+
+impl Findings {
+    /// The best valid route, as a start for the solver.
+    fn best_route_file(&self, instance: &Instance) -> Option<String> {
+        let Instance { kind, game, .. } = instance;
+        let (route, _) = (self.routes.iter().map(|route| (route, game.replay(&route.moves))))
+            .filter(|(_, replay)| replay.verdict == Verdict::Valid)
+            .reduce(|a, b| if kind.sense.prefers(&b.1.score, &a.1.score) { b } else { a })?;
+        Some(game.route_file(&route.moves))
+    }
+
+    /// The route's name, its verdict with its figures, and the reason if it is illegal.
+    fn describe(&self, instance: &Instance, route: &NamedRoute) -> Vec<String> {
+        let replay = instance.game.replay(&route.moves);
+        let figure = |name: &str, score: &Score| match score.parts().next() {
+            Some(_) => format!("{name} ({score})"),
+            None => format!("{name} {score}"),
+        };
+        let score = figure("score", &replay.score);
+        let verdict = match self.bound.as_ref().filter(|_| replay.verdict == Verdict::Valid) {
+            Some(bound) if *bound == replay.score => format!("optimal, {score}"),
+            Some(bound) => {
+                let gap = percent(replay.score.gap_to(bound));
+                format!("valid, {score}, {}, gap {gap}", figure("bound", bound))
+            }
+            None => format!("{}, {score}", replay.verdict),
+        };
+        let reason = replay.reason.filter(|_| replay.verdict == Verdict::Invalid);
+        [route.name.clone(), verdict].into_iter().chain(reason).collect()
+    }
+
+    fn picture(&self, instance: &Instance, theme: Theme) -> std::result::Result<Picture, String> {
+        let title = instance.name().to_owned();
+        let mut panels = Vec::new();
+        for route in &self.routes {
+            let mut caption = self.describe(instance, route);
+            caption[0] = format!("{title} · {}", route.name);
+            panels.push(Panel { scene: instance.game.scene(Some(&route.moves))?, caption });
+        }
+        if panels.is_empty() {
+            let caption = [title.clone()].into_iter().chain(self.failure.clone()).collect();
+            panels.push(Panel { scene: instance.game.scene(None)?, caption });
+        }
+        Ok(Picture { title, panels, theme })
+    }
+}

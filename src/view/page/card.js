@@ -1,0 +1,111 @@
+// A route's card: its verdict, its figures, and its text with the illegal move marked.
+
+import { find, stamp, write } from "./dom.js";
+import { CLIMB, movesAt } from "./rules.js";
+
+/** @import { Maze } from "./read.js" */
+/** @import { Route } from "./rules.js" */
+
+export class Card {
+  element = stamp("#card-template");
+  input = find("textarea", HTMLTextAreaElement, this.element);
+  /** A text area cannot mark a letter, so an invisible copy of its text lies behind it. */
+  #mirror = find(".mirror", HTMLElement, this.element);
+  #scroller = find(".editor", HTMLElement, this.element);
+  #cursor = find(".cursor", HTMLElement, this.element);
+  #cursorKey = "";
+
+  /**
+   * @param {Maze} maze
+   * @param {Route} route
+   * @param {string} name
+   * @param {number | null} bound
+   */
+  show(maze, route, name, bound) {
+    const { verdict, score, counts, walk } = route;
+    const gap = verdict === "valid" && bound !== null && score !== null ? score - bound : null;
+    const costs = { steps: counts.steps, turns: counts.turns, climbs: CLIMB * counts.climbs };
+    const fields = {
+      name,
+      verdict,
+      reason: route.reason,
+      score: score ?? "–",
+      coins: `${walk.collected.size} of ${maze.coins.length}`,
+      bound: bound ?? "",
+      gap: gap === null ? "–" : describeGap(gap, score ?? 0),
+      ...counts,
+    };
+    for (const [field, text] of Object.entries(fields)) write(`.${field}`, text, this.element);
+    for (const [part, cost] of Object.entries(costs)) {
+      find(`.split [data-part=${part}]`, HTMLElement, this.element).style.flexGrow = String(cost);
+    }
+    this.element.dataset.verdict = verdict;
+    this.element.classList.toggle("is-optimal", gap === 0);
+    this.element.classList.toggle("has-bound", bound !== null);
+    this.#showText(route);
+  }
+
+  /** @param {Route} route */
+  #showText({ text, faultAt }) {
+    if (this.input.value !== text) this.input.value = text;
+    this.input.ariaInvalid = String(faultAt !== null);
+    this.#cursorKey = "";
+    // The last space keeps an empty last line open.
+    if (faultAt === null) {
+      this.#mirror.replaceChildren(`${text} `);
+      return;
+    }
+    const [letter] = text.slice(faultAt, faultAt + 2);
+    const mark = Object.assign(document.createElement("mark"), { textContent: letter });
+    this.#mirror.replaceChildren(
+      text.slice(0, faultAt),
+      mark,
+      `${text.slice(faultAt + letter.length)} `,
+    );
+  }
+
+  /**
+   * Underlines the move that was made last at `time`, and keeps it in sight.
+   * @param {Route} route
+   * @param {number} time
+   */
+  follow({ walk, offsets, faultAt }, time) {
+    const done = movesAt(walk, time);
+    const key = `${done} ${this.#mirror.clientWidth}`;
+    if (key === this.#cursorKey) return;
+    this.#cursorKey = key;
+    const text = this.#mirror.firstChild;
+    const range = document.createRange();
+    const mark = this.#mirror.querySelector("mark");
+    const isAtFault = mark && done === walk.cells.length - 1;
+    const isShown = text && done > 0 && offsets[done - 1] < (faultAt ?? Infinity);
+    this.#cursor.hidden = !isShown || Boolean(isAtFault);
+    if (isAtFault) {
+      range.selectNode(mark);
+    } else if (isShown) {
+      range.setStart(text, offsets[done - 1]);
+      range.setEnd(text, offsets[done - 1] + 1);
+    } else {
+      return;
+    }
+    const [letter, sheet] = [range, this.#mirror].map((part) => part.getBoundingClientRect());
+    const [left, top] = [letter.left - sheet.left, letter.top - sheet.top];
+    this.#cursor.style.translate = `${left}px ${top}px`;
+    const { scrollTop, clientHeight } = this.#scroller;
+    const isHidden = top < scrollTop || top + letter.height > scrollTop + clientHeight;
+    // While someone types, the caret decides what is in sight.
+    if (isHidden && document.activeElement !== this.input) {
+      this.#scroller.scrollTop = top - clientHeight / 2;
+    }
+  }
+}
+
+/**
+ * @param {number} gap
+ * @param {number} score
+ */
+function describeGap(gap, score) {
+  if (gap === 0) return "0, optimal";
+  const percent = (100 * gap) / score;
+  return `${gap} (${percent < 0.01 ? "<0.01" : percent.toFixed(2)}%)`;
+}

@@ -1,0 +1,79 @@
+// The keyboard.
+
+import { SPEEDS } from "./clock.js";
+import { find, notify } from "./dom.js";
+import { saveRoute } from "./files.js";
+import { AHEAD } from "./rules.js";
+
+/** @import { App } from "./app.js" */
+
+export const ZOOM_STEP = 1.5;
+const PAN_PIXELS = 80;
+const ARROWS = ["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"];
+
+/** @param {App} app */
+export function listenForKeys(app) {
+  document.addEventListener("keydown", (event) => {
+    const action = isForControl(event) ? undefined : actionOf(app, event);
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
+}
+
+/**
+ * Whether the control in focus has its own use for the key.
+ * @param {KeyboardEvent} event
+ */
+function isForControl({ target, key }) {
+  if (find("#help", HTMLDialogElement).open) return true;
+  if (target instanceof HTMLTextAreaElement) return key !== "Escape";
+  if (target instanceof HTMLInputElement) return [...ARROWS, "Home", "End"].includes(key);
+  return target instanceof HTMLButtonElement && key === " ";
+}
+
+/**
+ * @param {App} app
+ * @param {KeyboardEvent} event
+ * @returns {(() => void) | undefined}
+ */
+function actionOf(app, event) {
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  // Many layouts type brackets with AltGr, which may be reported as Ctrl and Alt.
+  const isPlain = event.getModifierState("AltGraph");
+  if (event.altKey && !isPlain) return undefined;
+  if ((event.ctrlKey || event.metaKey) && !isPlain && !["z", "y", "s"].includes(key))
+    return undefined;
+  const heading = ARROWS.indexOf(key);
+  if (heading >= 0) {
+    const pan = () => app.camera.panBy(AHEAD[heading].map((unit) => unit * PAN_PIXELS));
+    return event.shiftKey ? pan : () => app.go(heading);
+  }
+  const { clock } = app;
+  /** @type {Record<string, () => void>} */
+  const actions = {
+    " ": () => clock.toggle(),
+    ",": () => app.step(-1),
+    ".": () => app.step(1),
+    Home: () => clock.seek(0),
+    End: () => clock.seek(Infinity),
+    "[": () => clock.setSpeed(SPEEDS.indexOf(clock.speed) - 1),
+    "]": () => clock.setSpeed(SPEEDS.indexOf(clock.speed) + 1),
+    "+": () => app.zoomBy(ZOOM_STEP),
+    "=": () => app.zoomBy(ZOOM_STEP),
+    "-": () => app.zoomBy(1 / ZOOM_STEP),
+    0: () => app.camera.fit(),
+    n: () => app.toggleNumbers(),
+    z: () => app.travel(event.shiftKey ? "redo" : "undo"),
+    Backspace: () => app.travel("undo"),
+    y: () => app.travel("redo"),
+    Delete: () => app.clear(),
+    s: () => saveRoute(app.mazeName, app.own.route.text),
+    "?": () => find("#help", HTMLDialogElement).showModal(),
+    Escape: () => {
+      notify("");
+      find("#stage", HTMLElement).focus();
+    },
+  };
+  return actions[key];
+}

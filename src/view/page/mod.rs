@@ -1,0 +1,62 @@
+//! The replay page: one HTML file that holds its style, its script and its data.
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::escape;
+use crate::games::{Instance, Score};
+
+/// The script's modules, each after those that it imports.
+const MODULES: &[&str] = &[
+    include_str!("read.js"),
+    include_str!("rules.js"),
+    include_str!("trail.js"),
+    include_str!("dom.js"),
+    include_str!("camera.js"),
+    include_str!("terrain.js"),
+    include_str!("sprites.js"),
+    include_str!("board.js"),
+    include_str!("clock.js"),
+    include_str!("transport.js"),
+    include_str!("card.js"),
+    include_str!("history.js"),
+    include_str!("files.js"),
+    include_str!("app.js"),
+    include_str!("keys.js"),
+    include_str!("main.js"),
+];
+
+/// A route, and what to call it.
+#[derive(Serialize)]
+pub(crate) struct NamedRoute {
+    pub(crate) name: String,
+    pub(crate) moves: String,
+}
+
+/// The page for a game that [has one](crate::games::Game::has_replay_page). The first of `routes`
+/// is the one to play with, and the second stands beside it.
+pub(crate) fn page(instance: &Instance, routes: &[NamedRoute], bound: Option<&Score>) -> String {
+    let data = json!({
+        "name": instance.name(),
+        "maze": instance.game.canonical(),
+        "routes": routes,
+        "bound": bound.map(Score::value),
+    });
+    // With no `<` left, nothing in the data can close its element or open a comment.
+    let data = data.to_string().replace('<', "\\u003c");
+    let contents = |slot| match slot {
+        "/*title*/" => escape(instance.name()),
+        "/*style*/" => concat!(include_str!("style.css"), include_str!("card.css")).to_owned(),
+        "/*data*/" => data.clone(),
+        "/*script*/" => script(),
+        text => text.to_owned(),
+    };
+    // One pass over the template, so that a name that looks like a slot stays a name.
+    include_str!("page.html").split('@').map(contents).collect()
+}
+
+/// The modules as one. They share its scope, so their imports, one line each, are left out.
+fn script() -> String {
+    let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
+}

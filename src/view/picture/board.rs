@@ -1,0 +1,192 @@
+//! Draws a grid game: the trail, the things to collect, the start, the goal and the player.
+
+use std::collections::HashMap;
+use std::f32::consts::TAU;
+
+use super::figure::{Point, Shape, cross, rectangle};
+use super::lanes::{self, Step, centre};
+use super::terrain::{self, DETAIL};
+use super::theme::{BLACK, PRINT_TRAIL, Palette, WHITE};
+use super::trail::{Segment, Trail};
+use super::{Drawing, Room};
+use crate::games::scene::{Board, Look};
+
+const LARGEST_TILE: f32 = 56.0;
+const LEGIBLE_TILE: f32 = 8.0;
+/// Start, goal and player stay this large on the largest boards, or nobody would find them.
+const SMALLEST_MARKER: f32 = 16.0;
+/// Beyond this many, the things to collect are left to the terrain's plain squares.
+const MOST_ITEMS: usize = 50_000;
+
+pub(super) struct BoardDrawing<'a> {
+    board: &'a Board,
+    palette: &'static Palette,
+    /// The side of a tile in pixels.
+    tile: f32,
+    steps: Vec<Step>,
+    trail: Trail,
+    /// Each coin with the step that collects it, in the order of collection.
+    coins: Vec<(f32, Point)>,
+    foods: Vec<(u8, Point)>,
+    /// Coins on most tiles would hide the trail, so there they are small and have no numbers.
+    is_crowded: bool,
+}
+
+impl<'a> BoardDrawing<'a> {
+    pub(super) fn new(board: &'a Board, room: Room, palette: &'static Palette) -> Self {
+        let side = board.width.max(board.height) as f32;
+        let tile = (room.usual / side).clamp(LEGIBLE_TILE, LARGEST_TILE).min(room.most / side);
+        let tile = if tile >= 1.0 { tile.floor() } else { tile };
+        let steps = lanes::steps(board);
+        let segments = lanes::segments(board, &steps, tile);
+        let is_print = terrain::is_print(board);
+        let trail = Trail {
+            arrows: if tile >= 2.0 * DETAIL && !is_print { arrows(&segments) } else { Vec::new() },
+            segments,
+            width: if is_print { (0.45 * tile).max(3.0) } else { (0.12 * tile).max(2.0) },
+            colours: if is_print { PRINT_TRAIL } else { palette.trail },
+        };
+        let food = |(cell, look): (usize, &Look)| match *look {
+            Look::Food(value) => Some((value, terrain::middle(board, cell) * tile)),
+            _ => None,
+        };
+        let mut foods: Vec<_> = board.looks.iter().enumerate().filter_map(food).collect();
+        let mut coins = coins(board, &steps, tile);
+        if tile < DETAIL && coins.len() + foods.len() > MOST_ITEMS {
+            (coins, foods) = (Vec::new(), Vec::new());
+        }
+        let open = board.looks.iter().filter(|&&look| look != Look::Wall).count();
+        let is_crowded = coins.len() > 12 && 2 * coins.len() > open;
+        Self { board, palette, tile, steps, trail, coins, foods, is_crowded }
+    }
+
+    fn marker_size(&self) -> f32 {
+        self.tile.max(SMALLEST_MARKER)
+    }
+
+    fn starts_and_goals(&self) -> Vec<Shape> {
+        let (size, Palette { ink, paper, trail, .. }) = (self.marker_size(), self.palette);
+        let mut shapes = Vec::new();
+        for goal in terrain::centres(self.board, self.tile, Look::Goal) {
+            let square = |column: u8, row: u8, side: f32| {
+                let corner = goal
+                    + Point::new(f32::from(column) - 2.0, f32::from(row) - 2.0) * (size * 0.23);
+                rectangle(corner, corner + Point::new(side, side) * (size * 0.23))
+            };
+            let chequers = (0..16).map(|i| (i % 4, i / 4)).filter(|(x, y)| (x + y) % 2 == 0);
+            let polygons = chequers.map(|(x, y)| square(x, y, 1.0)).collect();
+            shapes.push(Shape::Polygons { polygons: vec![square(0, 0, 4.0)], colour: WHITE });
+            shapes.push(Shape::Polygons { polygons, colour: BLACK });
+        }
+        for centre in terrain::centres(self.board, self.tile, Look::Start) {
+            shapes.push(Shape::disc(centre, 0.38 * size, trail[0]));
+            shapes.push(Shape::disc(centre, 0.3 * size, *paper));
+            shapes.push(Shape::Text { centre, size: 0.42 * size, colour: *ink, text: "S".into() });
+        }
+        shapes
+    }
+
+    fn items(&self, time: f32) -> Vec<Shape> {
+        let palette = self.palette;
+        let radius = (self.tile * if self.is_crowded { 0.13 } else { 0.32 }).max(2.0);
+        let (spent, left) = self.coins.split_at(self.coins.partition_point(|coin| coin.0 <= time));
+        let discs = |coins: &[(f32, Point)], colour| Shape::Discs {
+            centres: coins.iter().map(|coin| coin.1).collect(),
+            radius,
+            colour,
+        };
+        let label = |centre, text: String, colour| {
+            let size = radius * [1.3, 1.15, 0.9, 0.7][text.len().min(4) - 1];
+            (size >= 6.0).then_some(Shape::Text { centre, size, colour, text })
+        };
+        let foods = self.foods.iter().map(|food| food.1).collect();
+        let mut shapes = vec![
+            discs(spent, palette.spent_coin),
+            discs(left, palette.coin),
+            Shape::Discs { centres: foods, radius, colour: palette.food },
+        ];
+        let numbered = spent.iter().zip(1_usize..).filter(|_| !self.is_crowded);
+        shapes.extend(numbered.filter_map(|(coin, n)| label(coin.1, n.to_string(), palette.ink)));
+        shapes
+            .extend(self.foods.iter().filter_map(|food| label(food.1, food.0.to_string(), BLACK)));
+        shapes
+    }
+
+    /// The player's place and heading.
+    fn pose(&self, time: f32) -> Option<(Point, Point)> {
+        let Some(last) = self.steps.len().checked_sub(1) else {
+            return Some((centre(*self.board.trail.first()?) * self.tile, Point::ORIGIN.unit()));
+        };
+        let index = (time as usize).min(last);
+        let (Step { from, to, shift, .. }, share) = (self.steps[index], time - index as f32);
+        let place = if share < 0.5 {
+            centre(from) + shift * share
+        } else {
+            centre(to) - shift * (1.0 - share)
+        };
+        Some((place * self.tile, shift.unit()))
+    }
+
+    fn player(&self, time: f32) -> Vec<Shape> {
+        let Some((at, heading)) = self.pose(time) else { return Vec::new() };
+        let (size, palette) = (self.marker_size(), self.palette);
+        let gape = 0.4 + 0.3 * (time * TAU / 2.0).cos();
+        let rim = (0..=32_u8).map(|index| {
+            let (sine, cosine) = (gape + (TAU - 2.0 * gape) * f32::from(index) / 32.0).sin_cos();
+            at + (heading * cosine + heading.right() * sine) * (0.38 * size)
+        });
+        let jaw = at - heading * (0.08 * size);
+        let outline: Vec<_> = [jaw].into_iter().chain(rim).chain([jaw]).collect();
+        let mut shapes = vec![
+            Shape::lines(vec![outline.clone()], (0.06 * size).max(2.0), BLACK),
+            Shape::Polygons { polygons: vec![outline], colour: palette.player },
+        ];
+        if self.board.fails && time >= self.steps.len() as f32 {
+            let size = size.max(2.0 * SMALLEST_MARKER);
+            let mark = || cross(at, 0.34 * size).into();
+            shapes.push(Shape::lines(mark(), 0.22 * size, palette.paper));
+            shapes.push(Shape::lines(mark(), 0.13 * size, palette.alarm));
+        }
+        shapes
+    }
+}
+
+impl Drawing for BoardDrawing<'_> {
+    fn size(&self) -> Point {
+        Point::new(self.board.width as f32, self.board.height as f32) * self.tile
+    }
+
+    fn steps(&self) -> usize {
+        self.steps.len()
+    }
+
+    fn backdrop(&self) -> Vec<Shape> {
+        terrain::shapes(self.board, self.tile, self.palette)
+    }
+
+    fn action(&self, time: f32) -> Vec<Shape> {
+        let layers =
+            [self.trail.shapes(time), self.starts_and_goals(), self.items(time), self.player(time)];
+        layers.into_iter().flatten().collect()
+    }
+}
+
+/// Every coin with the step that collects it, which is infinite for those that are left.
+fn coins(board: &Board, steps: &[Step], tile: f32) -> Vec<(f32, Point)> {
+    let mut first_visit = HashMap::new();
+    for (step, number) in steps.iter().zip(1_u32..) {
+        first_visit.entry(step.to.row * board.width + step.to.column).or_insert(number as f32);
+    }
+    let cells = (0..board.looks.len()).filter(|&cell| board.looks[cell] == Look::Coin);
+    let time = |cell| first_visit.get(&cell).copied().unwrap_or(f32::INFINITY);
+    let mut coins: Vec<_> =
+        cells.map(|cell| (time(cell), terrain::middle(board, cell) * tile)).collect();
+    coins.sort_by(|a, b| a.0.total_cmp(&b.0));
+    coins
+}
+
+/// An arrowhead between two tiles, where no coin hides it, on every third step.
+fn arrows(segments: &[Segment]) -> Vec<(f32, Point, Point)> {
+    let halfway = segments.iter().filter(|piece| piece.end % 3.0 == 0.5);
+    halfway.map(|piece| (piece.end, piece.to, (piece.to - piece.from).unit())).collect()
+}

@@ -1,0 +1,166 @@
+//! Pictures. A scene becomes a figure of plain shapes, and a figure becomes SVG, PNG or GIF, so
+//! that every game gets every format.
+
+mod animation;
+mod board;
+mod figure;
+mod lanes;
+mod map;
+mod raster;
+mod svg;
+mod terrain;
+mod theme;
+mod trail;
+
+use crate::error::Result;
+use crate::games::scene::Scene;
+use board::BoardDrawing;
+use figure::{Figure, Point, Shape};
+use map::MapDrawing;
+use theme::Palette;
+pub(crate) use theme::Theme;
+
+const MARGIN: f32 = 20.0;
+const LINE_HEIGHT: f32 = 22.0;
+const CAPTION_SIZE: f32 = 15.0;
+/// The width of a letter of DejaVu Sans Mono, as a share of its size.
+const LETTER_WIDTH: f32 = 0.602;
+/// A narrow scene still gets this much room, for its caption.
+const MIN_WIDTH: f32 = 380.0;
+
+/// The size in pixels that a scene's longer side aims for, and the one it may grow to when its
+/// tiles would be too small.
+#[derive(Clone, Copy)]
+struct Room {
+    usual: f32,
+    most: f32,
+}
+
+const STILL: Room = Room { usual: 960.0, most: 2600.0 };
+const ANIMATED: Room = Room { usual: 640.0, most: 1300.0 };
+
+/// A scene with the lines of text below it.
+pub(crate) struct Panel {
+    pub(crate) scene: Scene,
+    pub(crate) caption: Vec<String>,
+}
+
+/// Panels side by side.
+pub(crate) struct Picture {
+    pub(crate) title: String,
+    pub(crate) panels: Vec<Panel>,
+    pub(crate) theme: Theme,
+}
+
+/// A scene, scaled to pixels with its top left corner at (0, 0).
+trait Drawing {
+    fn size(&self) -> Point;
+
+    /// How many steps the route takes.
+    fn steps(&self) -> usize;
+
+    /// What stays the same while the route is walked.
+    fn backdrop(&self) -> Vec<Shape>;
+
+    /// What lies on the backdrop after `time` steps.
+    fn action(&self, time: f32) -> Vec<Shape>;
+}
+
+/// The drawings of a picture in their places.
+struct Layout<'a> {
+    drawings: Vec<(Point, Box<dyn Drawing + 'a>)>,
+    backdrop: Figure,
+}
+
+impl Picture {
+    pub(crate) fn svg(&self) -> Result<String> {
+        svg::write(&self.title, &self.lay_out(STILL).into_still())
+    }
+
+    pub(crate) fn png(&self) -> Result<Vec<u8>> {
+        raster::png(&raster::render(&self.lay_out(STILL).into_still())?)
+    }
+
+    pub(crate) fn gif(&self) -> Result<Vec<u8>> {
+        animation::gif(&self.lay_out(ANIMATED))
+    }
+
+    fn lay_out(&self, room: Room) -> Layout<'_> {
+        let palette = self.theme.palette();
+        let mut backdrop = Figure::on(palette.paper);
+        let mut drawings = Vec::new();
+        let (mut left, mut bottom) = (MARGIN, 0.0_f32);
+        for Panel { scene, caption } in &self.panels {
+            let drawing: Box<dyn Drawing> = match scene {
+                Scene::Board(board) => Box::new(BoardDrawing::new(board, room, palette)),
+                Scene::Map(map) => Box::new(MapDrawing::new(map, room, palette)),
+            };
+            let size = drawing.size();
+            let width = size.x.max(MIN_WIDTH);
+            let corner = Point::new(left + ((width - size.x) / 2.0).floor(), MARGIN);
+            backdrop.layers.push((corner, drawing.backdrop()));
+            let (text, height) = caption_shapes(caption, width, palette);
+            backdrop.layers.push((Point::new(left, MARGIN + size.y), text));
+            drawings.push((corner, drawing));
+            left += width.ceil() + MARGIN;
+            bottom = bottom.max(size.y + height + 2.0 * MARGIN);
+        }
+        (backdrop.width, backdrop.height) = (left as u32, bottom.ceil() as u32);
+        Layout { drawings, backdrop }
+    }
+}
+
+impl Layout<'_> {
+    fn steps(&self) -> usize {
+        self.drawings.iter().map(|(_, drawing)| drawing.steps()).max().unwrap_or(0)
+    }
+
+    fn action(&self, time: f32) -> Vec<(Point, Vec<Shape>)> {
+        let layers = self.drawings.iter();
+        layers
+            .map(|(at, drawing)| (*at, drawing.action(time.min(drawing.steps() as f32))))
+            .collect()
+    }
+
+    fn into_still(mut self) -> Figure {
+        self.backdrop.layers.extend(self.action(f32::INFINITY));
+        self.backdrop
+    }
+}
+
+/// The caption, centred in `width`, and its height.
+fn caption_shapes(caption: &[String], width: f32, palette: &Palette) -> (Vec<Shape>, f32) {
+    let zoom = (width / STILL.usual).max(1.0);
+    let size = CAPTION_SIZE * zoom;
+    let mut shapes = Vec::new();
+    let mut y = 0.0;
+    for (index, text) in caption.iter().enumerate() {
+        for line in wrap(text, (width / (size * LETTER_WIDTH)) as usize) {
+            y += LINE_HEIGHT * zoom;
+            let colour = if index == 0 { palette.ink } else { palette.faint_ink };
+            shapes.push(Shape::Text {
+                centre: Point::new(width / 2.0, y),
+                size,
+                colour,
+                text: line,
+            });
+        }
+    }
+    (shapes, y + size / 2.0)
+}
+
+/// Breaks `text` into lines of at most `most` letters, between words where it can.
+fn wrap(text: &str, most: usize) -> Vec<String> {
+    let letters: Vec<char> = text.chars().collect();
+    let (mut rest, mut lines) = (&letters[..], Vec::new());
+    while rest.len() > most {
+        let space = rest[..=most].iter().rposition(|&c| c == ' ');
+        lines.push(rest[..space.unwrap_or(most)].iter().collect());
+        rest = &rest[space.map_or(most, |space| space + 1)..];
+    }
+    lines.push(rest.iter().collect());
+    lines
+}
+
+#[cfg(test)]
+mod tests;

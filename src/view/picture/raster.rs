@@ -1,0 +1,161 @@
+//! Paints a figure into pixels, and encodes them as PNG. The font is built in.
+
+use std::sync::LazyLock;
+
+use ab_glyph::{Font, FontRef, OutlineCurve};
+use tiny_skia::{
+    Color, FillRule, IntSize, LineCap, LineJoin, Paint, PathBuilder, Pixmap, PixmapPaint, Stroke,
+    StrokeDash, Transform,
+};
+
+use super::figure::{Colour, DOT_SPACING, Figure, Point, Shape};
+use crate::error::{Error, Result};
+
+/// How far the baseline lies below the middle of a digit, as a share of the font's size.
+pub(super) const BASELINE: f32 = 0.36;
+
+/// Filling a path takes more than linear time in its parts, so long lists are drawn in batches.
+const BATCH: usize = 64;
+
+static FONT: LazyLock<FontRef<'static>> = LazyLock::new(|| {
+    FontRef::try_from_slice(dejavu::sans_mono::bold()).expect("the built-in font is valid")
+});
+
+pub(super) fn render(figure: &Figure) -> Result<Pixmap> {
+    let mut pixmap = Pixmap::new(figure.width, figure.height).ok_or_else(no_pixels)?;
+    let [red, green, blue] = figure.paper;
+    pixmap.fill(Color::from_rgba8(red, green, blue, u8::MAX));
+    paint(&mut pixmap, &figure.layers)?;
+    Ok(pixmap)
+}
+
+pub(super) fn paint(pixmap: &mut Pixmap, layers: &[(Point, Vec<Shape>)]) -> Result<()> {
+    for (origin, shapes) in layers {
+        let mut painter = Painter { pixmap, place: Transform::from_translate(origin.x, origin.y) };
+        shapes.iter().try_for_each(|shape| painter.shape(shape))?;
+    }
+    Ok(())
+}
+
+/// A picture with one pixel for each colour.
+pub(super) fn mosaic(columns: usize, colours: &[Colour]) -> Result<Pixmap> {
+    let bytes = colours.iter().flat_map(|&[red, green, blue]| [red, green, blue, u8::MAX]);
+    let size = IntSize::from_wh(columns as u32, (colours.len() / columns) as u32);
+    size.and_then(|size| Pixmap::from_vec(bytes.collect(), size)).ok_or_else(no_pixels)
+}
+
+pub(super) fn png(pixmap: &Pixmap) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, pixmap.width(), pixmap.height());
+    encoder.set_color(png::ColorType::Rgb);
+    let colours: Vec<_> = colours(pixmap).flatten().collect();
+    let written = encoder.write_header().and_then(|mut writer| {
+        writer.write_image_data(&colours)?;
+        writer.finish()
+    });
+    written.map_err(|cause| Error::io("encode the PNG", cause))?;
+    Ok(bytes)
+}
+
+/// The pixels row by row. All of them are opaque.
+pub(super) fn colours(pixmap: &Pixmap) -> impl Iterator<Item = Colour> + '_ {
+    pixmap.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()])
+}
+
+fn no_pixels() -> Error {
+    Error::solver("a picture has no pixels")
+}
+
+struct Painter<'a> {
+    pixmap: &'a mut Pixmap,
+    place: Transform,
+}
+
+impl Painter<'_> {
+    fn shape(&mut self, shape: &Shape) -> Result<()> {
+        match shape {
+            Shape::Lines { lines, width, colour, dotted } => {
+                let dots = StrokeDash::new(vec![0.01, width * DOT_SPACING], 0.0);
+                let stroke = Stroke {
+                    width: *width,
+                    line_cap: LineCap::Round,
+                    line_join: LineJoin::Round,
+                    dash: dots.filter(|_| *dotted),
+                    ..Stroke::default()
+                };
+                for path in lines.chunks(BATCH).filter_map(|lines| through(lines).finish()) {
+                    self.pixmap.stroke_path(&path, &solid(*colour), &stroke, self.place, None);
+                }
+            }
+            Shape::Polygons { polygons, colour } => {
+                polygons.chunks(BATCH).for_each(|batch| self.fill(through(batch), *colour));
+            }
+            Shape::Discs { centres, radius, colour } => {
+                for centre in centres {
+                    let mut path = PathBuilder::new();
+                    path.push_circle(centre.x, centre.y, *radius);
+                    self.fill(path, *colour);
+                }
+            }
+            Shape::Text { centre, size, colour, text } => {
+                self.fill(letters(text, *centre, *size), *colour);
+            }
+            Shape::Mosaic { columns, side, colours } => {
+                let (tiles, place) =
+                    (mosaic(*columns, colours)?, self.place.pre_scale(*side, *side));
+                self.pixmap.draw_pixmap(0, 0, tiles.as_ref(), &PixmapPaint::default(), place, None);
+            }
+        }
+        Ok(())
+    }
+
+    fn fill(&mut self, path: PathBuilder, colour: Colour) {
+        if let Some(path) = path.finish() {
+            self.pixmap.fill_path(&path, &solid(colour), FillRule::Winding, self.place, None);
+        }
+    }
+}
+
+fn solid([red, green, blue]: Colour) -> Paint<'static> {
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(red, green, blue, u8::MAX);
+    paint
+}
+
+fn through(lines: &[Vec<Point>]) -> PathBuilder {
+    let mut path = PathBuilder::new();
+    for (first, rest) in lines.iter().filter_map(|line| line.split_first()) {
+        path.move_to(first.x, first.y);
+        rest.iter().for_each(|point| path.line_to(point.x, point.y));
+    }
+    path
+}
+
+/// The outline of a line of text.
+fn letters(text: &str, centre: Point, size: f32) -> PathBuilder {
+    let scale = size / FONT.units_per_em().unwrap_or(2048.0);
+    let glyphs = || text.chars().map(|letter| FONT.glyph_id(letter));
+    let advance = |glyph| FONT.h_advance_unscaled(glyph) * scale;
+    let mut pen = centre + Point::new(-glyphs().map(advance).sum::<f32>() / 2.0, size * BASELINE);
+    let mut path = PathBuilder::new();
+    for glyph in glyphs() {
+        let at = |point: ab_glyph::Point| pen + Point::new(point.x, -point.y) * scale;
+        let mut reached = None;
+        for curve in FONT.outline(glyph).into_iter().flat_map(|outline| outline.curves) {
+            let [from, a, b, to] = match curve {
+                OutlineCurve::Line(from, to) => [from, from, to, to].map(at),
+                OutlineCurve::Cubic(from, a, b, to) => [from, a, b, to].map(at),
+                OutlineCurve::Quad(from, pull, to) => {
+                    let [from, pull, to] = [from, pull, to].map(at);
+                    [from, from.towards(pull, 2.0 / 3.0), to.towards(pull, 2.0 / 3.0), to]
+                }
+            };
+            if reached.replace(to) != Some(from) {
+                path.move_to(from.x, from.y);
+            }
+            path.cubic_to(a.x, a.y, b.x, b.y, to.x, to.y);
+        }
+        pen.x += advance(glyph);
+    }
+    path
+}

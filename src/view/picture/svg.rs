@@ -1,0 +1,88 @@
+//! Writes a figure as SVG. Text stays text, so that it can be searched and edited.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+
+use super::figure::{Colour, DOT_SPACING, Figure, Point, Shape};
+use super::raster;
+use crate::error::Result;
+use crate::view::escape;
+
+pub(super) fn write(title: &str, figure: &Figure) -> Result<String> {
+    let Figure { width, height, paper, layers } = figure;
+    let (title, paper) = (escape(title), hex(*paper));
+    let mut svg = format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" stroke-linecap="round" stroke-linejoin="round" text-anchor="middle" font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-weight="bold">
+<title>{title}</title>
+<rect width="{width}" height="{height}" fill="{paper}"/>
+"#
+    );
+    for (origin, shapes) in layers {
+        svg += &format!("<g transform=\"translate({})\">\n", pair(*origin));
+        for shape in shapes {
+            if let Some(element) = element(shape)? {
+                svg += &element;
+                svg.push('\n');
+            }
+        }
+        svg += "</g>\n";
+    }
+    Ok(svg + "</svg>\n")
+}
+
+/// The element that draws `shape`, unless the shape is empty.
+fn element(shape: &Shape) -> Result<Option<String>> {
+    let path = |data: String, paint: String| {
+        (!data.is_empty()).then(|| format!(r#"<path {paint} d="{data}"/>"#))
+    };
+    let fill = |colour: &Colour| format!(r#"fill="{}""#, hex(*colour));
+    Ok(match shape {
+        Shape::Lines { lines, width, colour, dotted } => {
+            let (colour, gap, width) = (hex(*colour), number(width * DOT_SPACING), number(*width));
+            let dots =
+                if *dotted { format!(r#" stroke-dasharray="0.01 {gap}""#) } else { String::new() };
+            let paint = format!(r#"fill="none" stroke="{colour}" stroke-width="{width}"{dots}"#);
+            path(lines.iter().map(|line| through(line)).collect(), paint)
+        }
+        Shape::Polygons { polygons, colour } => {
+            path(polygons.iter().map(|corners| through(corners) + "z").collect(), fill(colour))
+        }
+        Shape::Discs { centres, radius, colour } => {
+            let (r, across) = (number(*radius), 2.0 * number(*radius));
+            let disc = |&centre: &Point| {
+                let left = pair(centre - Point::new(r, 0.0));
+                format!("M{left}a{r} {r} 0 0 0 {across} 0a{r} {r} 0 0 0-{across} 0z")
+            };
+            path(centres.iter().map(disc).collect(), fill(colour))
+        }
+        Shape::Text { centre, size, colour, text } => {
+            let (x, y) = (number(centre.x), number(centre.y + size * raster::BASELINE));
+            let (size, fill, text) = (number(*size), fill(colour), escape(text));
+            Some(format!(r#"<text x="{x}" y="{y}" font-size="{size}" {fill}>{text}</text>"#))
+        }
+        Shape::Mosaic { columns, side, colours } => {
+            let png = STANDARD.encode(raster::png(&raster::mosaic(*columns, colours)?)?);
+            let (width, height) = (*columns as f32 * side, (colours.len() / columns) as f32 * side);
+            Some(format!(
+                r#"<image width="{width}" height="{height}" preserveAspectRatio="none" image-rendering="optimizeSpeed" style="image-rendering:pixelated" xlink:href="data:image/png;base64,{png}"/>"#
+            ))
+        }
+    })
+}
+
+fn through(points: &[Point]) -> String {
+    let pairs: Vec<_> = points.iter().map(|&point| pair(point)).collect();
+    format!("M{}", pairs.join("L"))
+}
+
+fn pair(point: Point) -> String {
+    format!("{} {}", number(point.x), number(point.y))
+}
+
+fn number(value: f32) -> f32 {
+    (value * 100.0).round() / 100.0
+}
+
+fn hex([red, green, blue]: Colour) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

@@ -1,0 +1,115 @@
+// What the browser tests share: the program, one browser, and pages that must stay silent.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before } from "node:test";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+import { chromium } from "playwright-core";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const EXAMPLE = "mazes/example1.in";
+/** Two valid routes of the example: the best one, and one that climbs. */
+export const BEST = "EFFFFFFFSFFFWFFFFFFNF";
+export const CLIMBING = "SUDEFSFEFFFF";
+
+const folder = mkdtempSync(join(tmpdir(), "chemman-browser-"));
+let browser;
+let pages = 0;
+
+before(async () => {
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+});
+
+after(async () => {
+  await browser?.close();
+  rmSync(folder, { recursive: true });
+});
+
+export function chemman(args, input = "") {
+  return spawnSync(process.env.CHEMMAN, args, { cwd: ROOT, input, encoding: "utf8" });
+}
+
+/** Writes a file that is removed after the tests, and returns its path. */
+export function scratch(name, contents) {
+  writeFileSync(join(folder, name), contents);
+  return join(folder, name);
+}
+
+/** Opens the page of `chemman view ARGS`. Any error, dialog or request of it fails the test. */
+export async function view(t, args, options = {}) {
+  const out = join(folder, `page-${pages++}.html`);
+  const run = chemman(["view", ...args, "--out", out]);
+  assert.equal(run.status, 0, run.stderr);
+  const url = pathToFileURL(out).href;
+  const page = await browser.newPage({
+    viewport: { width: 1280, height: 800 },
+    offline: true,
+    ...options,
+  });
+  const noise = [];
+  page.on("console", (message) => message.type() === "error" && noise.push(message.text()));
+  page.on("pageerror", (error) => noise.push(error.stack));
+  page.on("dialog", (dialog) => noise.push(`dialog ${dialog.message()}`) && dialog.dismiss());
+  page.on("request", (request) => request.url() !== url && noise.push(`request ${request.url()}`));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(noise, []);
+  });
+  await page.goto(url);
+  await drawn(page);
+  return page;
+}
+
+/** Waits until the page has drawn what it was asked to. */
+export function drawn(page) {
+  return page.evaluate(() => new Promise((done) => requestAnimationFrame(done)));
+}
+
+export async function text(page, selector) {
+  await drawn(page);
+  return page.textContent(selector);
+}
+
+/** Waits until an element's text is `expected`, a string or a pattern. */
+export function shows(page, selector, expected) {
+  const exactly = (text) => new RegExp(`^${text.replace(/[^\w\s]/g, "\\$&")}$`);
+  const hasText = expected instanceof RegExp ? expected : exactly(expected);
+  return page.locator(selector, { hasText }).waitFor({ state: "attached" });
+}
+
+/** Some fields of a route's card, by their class names. */
+export async function card(page, fields, role = "own") {
+  const read = async (field) => [field, await page.textContent(`.card.${role} .${field}`)];
+  return Object.fromEntries(await Promise.all(fields.map(read)));
+}
+
+/** Asserts the fields of a route's card that `expected` names. */
+export async function assertCard(page, expected, role = "own") {
+  assert.deepEqual(await card(page, Object.keys(expected), role), expected);
+}
+
+export async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+/** The picture of the first board: of all its layers, or of the one named. */
+export async function pixels(page, layer) {
+  await drawn(page);
+  const urls = await page.$$eval(".own canvas", (all) => all.map((canvas) => canvas.toDataURL()));
+  return layer ? urls[["terrain", "trail", "coins", "actors"].indexOf(layer)] : urls.join();
+}
+
+/** Drops files, given as `{ name: contents }`, on an element. */
+export async function drop(page, files, selector = "#stage") {
+  const dataTransfer = await page.evaluateHandle((files) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of Object.entries(files)) transfer.items.add(new File([text], name));
+    return transfer;
+  }, files);
+  await page.dispatchEvent(selector, "dragover", { dataTransfer });
+  await page.dispatchEvent(selector, "drop", { dataTransfer });
+}
