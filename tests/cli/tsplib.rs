@@ -111,7 +111,8 @@ fn a_bad_instance_is_refused_with_its_line_and_cause() {
     let square = |old, new| SQUARE.replace(old, new);
     let matrix = |old, new| MATRIX.replace(old, new);
     for (text, message) in [
-        (String::new(), "EDGE_WEIGHT_TYPE is missing"),
+        (String::new(), "the file is empty"),
+        ("NAME: a".into(), "EDGE_WEIGHT_TYPE is missing"),
         ("3 3\ns.c".into(), "line 1: expected a TSPLIB keyword"),
         (square("TSP", "CVRP\nCAPACITY: 3"), "line 1: TYPE \"CVRP\" is not supported"),
         (square("EUC_2D", "XRAY1"), "line 3: EDGE_WEIGHT_TYPE \"XRAY1\" is not supported"),

@@ -111,10 +111,11 @@ pub(super) fn export<'a>(reduced: &'a Reduced<'_>, family: Family) -> Result<Exp
     }
     let (extra, base) = (graph.penalties * penalty + graph.surplus, reduced.routing.base_score());
     let (offset, score) = match reduced.instance.kind.sense {
-        Sense::Minimise => {
-            let sign = if extra < base { '+' } else { '-' };
-            (extra - base, format!("tour length {sign} {}", (extra - base).abs()))
-        }
+        Sense::Minimise => match extra - base {
+            0 => (0, "tour length".into()),
+            offset @ ..0 => (offset, format!("tour length + {}", -offset)),
+            offset => (offset, format!("tour length - {offset}")),
+        },
         Sense::Maximise => (extra + base, format!("{} - tour length", extra + base)),
     };
     let (name, comment) = (reduced.name(), format!("score = {score} (offset {offset})"));

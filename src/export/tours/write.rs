@@ -13,11 +13,11 @@ pub(super) fn file(
     name: &str,
     comment: &str,
 ) -> io::Result<()> {
-    let (kind, is_triangle) = match family {
-        Family::Gtsp if graph.is_symmetric => ("GTSP", true),
-        Family::Gtsp => ("AGTSP", false),
-        Family::Atsp => ("ATSP", false),
-        Family::Tsp => ("TSP", true),
+    let kind = match family {
+        Family::Gtsp if graph.is_symmetric => "GTSP",
+        Family::Gtsp => "AGTSP",
+        Family::Atsp => "ATSP",
+        Family::Tsp => "TSP",
     };
     let sets = graph.stops.chunk_by(|a, b| a == b);
     writeln!(out, "NAME : {name}\nTYPE : {kind}\nCOMMENT : From chemman; {comment}")?;
@@ -25,11 +25,11 @@ pub(super) fn file(
     if family == Family::Gtsp {
         writeln!(out, "GTSP_SETS : {}", sets.clone().count())?;
     }
-    let layout = if is_triangle { "LOWER_DIAG_ROW" } else { "FULL_MATRIX" };
-    writeln!(out, "EDGE_WEIGHT_TYPE : EXPLICIT\nEDGE_WEIGHT_FORMAT : {layout}")?;
+    // A triangle would halve a symmetric file, but some builds of LKH read only this layout.
+    writeln!(out, "EDGE_WEIGHT_TYPE : EXPLICIT\nEDGE_WEIGHT_FORMAT : FULL_MATRIX")?;
     writeln!(out, "EDGE_WEIGHT_SECTION")?;
     for from in 0..graph.nodes() {
-        for to in 0..if is_triangle { from + 1 } else { graph.nodes() } {
+        for to in 0..graph.nodes() {
             write!(out, " {}", graph.weight(from, to, penalty))?;
         }
         writeln!(out)?;

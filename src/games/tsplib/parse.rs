@@ -37,6 +37,9 @@ const FAMILIES: &[(&str, Family)] = &[
 ];
 
 pub(super) fn network(text: &str) -> Result<Network, Mistake> {
+    if text.trim().is_empty() {
+        return Err(Mistake::in_whole("the file is empty"));
+    }
     let document = Document::split(text, KEYS)?;
     document.refuse_preamble()?;
     let family = family(&document)?;
