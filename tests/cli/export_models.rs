@@ -35,8 +35,9 @@ fn assert_solved(file: &Path, score: i64) {
 
 #[test]
 #[ignore = "needs CHEMMAN_DATA, cbc and glpsol"]
-fn other_solvers_find_88_for_simple() {
+fn other_solvers_find_88_for_simple_and_255_for_level1() {
     assert_solved(&outside_data("chem-man/mazes/simple.in"), 88);
+    assert_solved(&outside_data("chem-man/mazes/level1.in"), 255);
 }
 
 #[test]
