@@ -8,7 +8,7 @@ use clap::builder::PossibleValuesParser;
 use super::{live, output};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::games::{Instance, KINDS};
+use crate::games::{Instance, KINDS, Kind};
 use crate::methods::Options;
 
 pub(super) fn games() -> PossibleValuesParser {
@@ -23,10 +23,19 @@ pub(super) struct Source {
     /// Read the file as this game, whatever its extension
     #[arg(long, value_parser = games())]
     game: Option<String>,
+    /// Take FILE as a text, and work on its QR code
+    #[arg(long)]
+    text: bool,
 }
 
 impl Source {
     pub(super) fn load(&self) -> Result<Instance> {
+        if self.text {
+            let message =
+                self.file.to_str().ok_or_else(|| Error::input("the text is not UTF-8"))?;
+            let (kind, contents) = Kind::encoding(self.game.as_deref(), message)?;
+            return Instance::read(kind, "text", contents.as_bytes());
+        }
         Instance::load(&self.file, self.game.as_deref())
     }
 
@@ -84,7 +93,7 @@ impl Limits {
     }
 }
 
-fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+pub(super) fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("expected a number of seconds, 0 or more, such as 60 or 0.5")
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Exit, arguments, output};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::games::{KINDS, Kind, Recipe};
 
 /// Make a random maze or other instance; the same arguments give the same one
@@ -25,6 +25,9 @@ pub(super) struct Args {
     /// Seed of all random choices
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Make the QR code of this text instead
+    #[arg(long, conflicts_with_all = ["kind", "size", "coins", "seed"], allow_hyphen_values = true)]
+    text: Option<String>,
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -36,9 +39,16 @@ fn kinds() -> String {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let kind = Kind::choose(args.game.as_deref(), args.out.as_deref().unwrap_or(Path::new("")))?;
+    let (game, out) = (args.game.as_deref(), args.out.as_deref().unwrap_or(Path::new("")));
+    if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        return Err(Error::input("generate writes text, not a PNG; `chemman view` draws pictures"));
+    }
     let style = args.kind.as_deref().unwrap_or_default();
-    let text = kind.make(Recipe { style, size: args.size, items: args.coins, seed: args.seed })?;
+    let recipe = Recipe { style, size: args.size, items: args.coins, seed: args.seed };
+    let text = match &args.text {
+        Some(message) => Kind::encoding(game, message)?.1,
+        None => Kind::choose(game, out)?.make(recipe)?,
+    };
     output::deliver(args.out.as_deref(), text)?;
     Ok(Exit::Done)
 }

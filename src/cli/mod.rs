@@ -8,6 +8,7 @@ mod generate;
 mod import;
 mod live;
 mod output;
+mod play;
 mod report;
 mod run;
 mod score;
@@ -41,6 +42,7 @@ enum Command {
     Generate(generate::Args),
     Export(export::Args),
     Import(import::Args),
+    Play(play::Args),
     Completions(completions::Args),
     /// One run of an experiment, as `run` starts it
     #[command(hide = true)]
@@ -65,6 +67,7 @@ impl Command {
             Self::Generate(args) => generate::run(args),
             Self::Export(args) => export::run(args),
             Self::Import(args) => import::run(args),
+            Self::Play(args) => play::run(args),
             Self::Completions(args) => completions::run(args),
             Self::Worker => crate::experiment::serve().map(|()| Exit::Done),
         }

@@ -66,15 +66,7 @@ impl Grid {
     }
 
     pub(crate) fn parse(text: &str, legend: &Legend) -> Result<(Self, Option<Header>), Mistake> {
-        let mut lines = text
-            .lines()
-            .zip(1..)
-            .map(|(line, number)| {
-                let indent = line.chars().take_while(|c| c.is_whitespace()).count();
-                Line { number, indent, text: line.trim() }
-            })
-            .filter(|line| !line.text.is_empty())
-            .peekable();
+        let mut lines = Line::all(text).peekable();
         let header = lines.next_if(Line::is_header).map(|line| line.header(legend)).transpose()?;
         let Some(&first) = lines.peek() else {
             return Err(Mistake::at(
@@ -142,6 +134,13 @@ impl Grid {
         Err(line.mistake(length.min(self.width), cause))
     }
 
+    /// A mistake at a cell, placed in the `text` that this grid was parsed from.
+    pub(crate) fn mistake_at(&self, text: &str, cell: usize, cause: impl fmt::Display) -> Mistake {
+        let Tile { row, column } = self.tile(cell);
+        let line = Line::all(text).skip_while(Line::is_header).nth(row);
+        line.expect("the text has this row").mistake(column, cause)
+    }
+
     pub(crate) fn tile(&self, index: usize) -> Tile {
         Tile { row: index / self.width, column: index % self.width }
     }
@@ -190,7 +189,15 @@ pub(crate) fn check_size(width: usize, height: usize) -> Result<(), String> {
     }
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
+    fn all(text: &'a str) -> impl Iterator<Item = Self> + Clone {
+        let lines = text.lines().zip(1..).map(|(line, number)| {
+            let indent = line.chars().take_while(|c| c.is_whitespace()).count();
+            Self { number, indent, text: line.trim() }
+        });
+        lines.filter(|line| !line.text.is_empty())
+    }
+
     fn mistake(&self, index: usize, cause: impl fmt::Display) -> Mistake {
         Mistake::at(self.number, self.indent + index + 1, cause)
     }

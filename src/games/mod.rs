@@ -3,19 +3,25 @@
 
 mod agent;
 mod chemman;
+mod energy;
 pub(crate) mod grid;
 mod instance;
 mod letters;
+mod play;
+mod qr;
 mod replay;
 mod routing;
 pub(crate) mod scene;
 mod score;
+mod tolls;
+mod ton;
 pub(crate) mod tsplib;
 mod walk;
 
 use std::path::Path;
 
 pub use instance::Instance;
+pub(crate) use play::{Playable, Position};
 pub use replay::{Replay, Verdict};
 pub(crate) use routing::{Answer, Routing, StateGraph, Travel};
 pub use score::Score;
@@ -26,7 +32,15 @@ use crate::problem::{Budget, Port, Stop};
 use scene::Scene;
 
 /// Every game. The first is the one that an unknown extension means.
-pub(crate) const KINDS: &[&Kind] = &[&chemman::KIND, &agent::KIND, &tsplib::KIND];
+pub(crate) const KINDS: &[&Kind] = &[
+    &chemman::KIND,
+    &ton::KIND,
+    &ton::BASIC,
+    &qr::KIND,
+    &energy::KIND,
+    &agent::KIND,
+    &tsplib::KIND,
+];
 
 /// What is true of a game whatever the instance.
 pub(crate) struct Kind {
@@ -44,8 +58,11 @@ pub(crate) struct Kind {
     pub(crate) read: Reader,
     /// The text of a new instance, or why the recipe cannot be followed.
     pub(crate) generate: fn(&Recipe<'_>) -> std::result::Result<String, String>,
+    /// The text of the instance that holds a message, in a game whose instances can.
+    pub(crate) encode: Option<Encoder>,
 }
 
+type Encoder = fn(&str) -> std::result::Result<String, String>;
 type Reader = fn(&[u8]) -> std::result::Result<Box<dyn Game>, Mistake>;
 
 /// What to generate. What is left open gets a value that suits the rest.
@@ -58,6 +75,19 @@ pub(crate) struct Recipe<'a> {
     /// How many coins, foods or cities.
     pub(crate) items: Option<usize>,
     pub(crate) seed: u64,
+}
+
+impl Recipe<'_> {
+    /// The side of a square grid in a game that has nothing to collect.
+    fn side_without_items(&self, default: usize) -> std::result::Result<usize, String> {
+        let side = self.size.unwrap_or(default);
+        grid::check_size(side, side)?;
+        match (self.items, side) {
+            (Some(_), _) => Err("this game has no coins or other items; give only a size".into()),
+            (None, 1) => Err("a size of 1 is too small; the least is 2".into()),
+            (None, _) => Ok(side),
+        }
+    }
 }
 
 /// One parsed instance of a game. A route is its moves as text, in the game's own notation.
@@ -111,6 +141,11 @@ pub(crate) trait Game: Send + Sync {
         format!("port{}", port + 1)
     }
 
+    /// The way to `play`, in a game with a grid.
+    fn playable(&self) -> Option<&dyn Playable> {
+        None
+    }
+
     /// The game's own method that `solve` should default to, if it has one for this instance.
     fn preferred_method(&self) -> Option<&'static str> {
         None
@@ -136,6 +171,20 @@ impl Kind {
         let picks =
             |kind: &&Self| kind.extensions.iter().any(|own| extension.eq_ignore_ascii_case(own));
         name.map_or(Ok(KINDS.iter().copied().find(picks).unwrap_or(KINDS[0])), Self::named)
+    }
+
+    /// The instance that holds `message`, as its game and its text. With no name, the game is the
+    /// first that can encode one.
+    pub(crate) fn encoding(name: Option<&str>, message: &str) -> Result<(&'static Self, String)> {
+        let able = || KINDS.iter().filter_map(|&kind| Some((kind, kind.encode?)));
+        let (kind, encode) = able()
+            .find(|(kind, _)| name.is_none_or(|name| name == kind.name))
+            .ok_or_else(|| {
+                let names: Vec<_> = able().map(|(kind, _)| kind.name).collect();
+                let (name, names) = (name.unwrap_or_default(), names.join(", "));
+                Error::input(format!("--text does not apply to {name}, only to {names}"))
+            })?;
+        Ok((kind, encode(message).map_err(Error::input)?))
     }
 
     /// The text of a new instance. The same recipe always gives the same text.

@@ -8,7 +8,7 @@ mod routing;
 use super::grid::{Grid, Legend};
 use super::scene::{Look, Scene};
 use super::walk::{self, Offset, Walk};
-use super::{Answer, Game, Kind, Replay, Routing, Score, Sense, letters};
+use super::{Answer, Game, Kind, Playable, Position, Replay, Routing, Score, Sense, letters};
 use crate::error::Mistake;
 use crate::files;
 use crate::problem::{Budget, Cost, DEPOT, MAX_COST, Stop};
@@ -23,6 +23,7 @@ pub(super) const KIND: Kind = Kind {
     styles: &["districts", "streets"],
     read: |bytes| Ok(Box::new(City::parse(&files::decode(bytes))?)),
     generate: generate::city,
+    encode: None,
 };
 
 const ROAD: u8 = b'.';
@@ -143,6 +144,10 @@ impl Game for City {
         }))
     }
 
+    fn playable(&self) -> Option<&dyn Playable> {
+        Some(self)
+    }
+
     fn routing(&self) -> Option<&dyn Routing> {
         Some(self)
     }
@@ -150,5 +155,27 @@ impl Game for City {
     fn run(&self, _: &str, budget: &Budget<'_>) -> Result<Answer, String> {
         let route = agent_a::route(self, || budget.is_spent());
         Ok(Answer { infeasible: route.is_none(), route, bound: None })
+    }
+}
+
+impl Playable for City {
+    fn instructions(&self) -> String {
+        format!(
+            "Reach G with the highest score. A coin c gives {PRIZE} and a step costs {}. Walls # and cars X\n\
+             block, and entering G ends the game. You are @. Moves: W up, A left, S down, D right.",
+            self.penalty
+        )
+    }
+
+    fn position(&self, route: &str) -> Position {
+        let walk = self.walk(route);
+        let route = &route[..walk.cells.len() - 1];
+        let coins = self.coins_on(&walk);
+        let mut board = self.grid.clone();
+        for &coin in &coins {
+            board.cells[self.stops[coin]] = ROAD;
+        }
+        let standing = format!("score {}, coins {}", self.replay(route).score, coins.len());
+        Position::new(route, board, walk.last(), standing)
     }
 }

@@ -2,12 +2,13 @@
 
 mod generate;
 mod legs;
+mod play;
 mod routing;
 mod rules;
 
 use super::grid::{Grid, Legend};
 use super::scene::{Board, Look, Scene};
-use super::{Game, Kind, Replay, Routing, Sense, letters};
+use super::{Game, Kind, Playable, Replay, Routing, Sense, letters};
 use crate::error::Mistake;
 use crate::files;
 use crate::problem::{DEPOT, Port, Stop};
@@ -21,6 +22,7 @@ pub(super) const KIND: Kind = Kind {
     styles: &["corridors", "open", "rooms", "arcade"],
     read: |bytes| Ok(Box::new(Maze::parse(&files::decode(bytes))?)),
     generate: generate::maze,
+    encode: None,
 };
 
 const FLOOR: u8 = b'.';
@@ -95,6 +97,10 @@ impl Game for Maze {
 
     fn has_replay_page(&self) -> bool {
         true
+    }
+
+    fn playable(&self) -> Option<&dyn Playable> {
+        Some(self)
     }
 
     fn routing(&self) -> Option<&dyn Routing> {

@@ -27,6 +27,7 @@ pub(super) const KIND: Kind = Kind {
     styles: &["tsp", "atsp", "gtsp"],
     read: |bytes| Ok(Box::new(parse::network(&files::decode(bytes))?)),
     generate: generate::instance,
+    encode: None,
 };
 
 /// The most nodes of a matrix or of all sets together. Every pair of them has a leg.
