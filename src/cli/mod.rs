@@ -1,6 +1,7 @@
 //! The command line: one file a subcommand, with arguments in and text out.
 
 mod arguments;
+mod bound;
 mod browser;
 mod completions;
 mod export;
@@ -13,6 +14,7 @@ mod report;
 mod run;
 mod score;
 mod solve;
+mod verify;
 mod view;
 
 use std::process::ExitCode;
@@ -37,6 +39,8 @@ Exit status: 0 done (also at a time limit), 1 the answer is no, 2 bad input.";
 enum Command {
     Solve(solve::Args),
     Score(score::Args),
+    Bound(bound::Args),
+    Verify(verify::Args),
     Run(run::Args),
     View(view::Args),
     Generate(generate::Args),
@@ -62,6 +66,8 @@ impl Command {
         match self {
             Self::Solve(args) => solve::run(args),
             Self::Score(args) => score::run(args),
+            Self::Bound(args) => bound::run(args),
+            Self::Verify(args) => verify::run(args),
             Self::Run(args) => run::run(args),
             Self::View(args) => view::run(args),
             Self::Generate(args) => generate::run(args),

@@ -80,11 +80,12 @@ pub(super) fn json_parts(score: Option<&Score>) -> Value {
 
 /// Saves the proof that a run was asked for. An instance with no valid route has none.
 pub(super) fn save_proof(proof: Option<&crate::proof::Proof>, path: &Path) -> Result<()> {
-    proof.map_or_else(
-        || {
+    match proof {
+        Some(proof) if files::is_standard_stream(path) => stream(|out| proof.write(out)),
+        Some(proof) => proof.save(path),
+        None => {
             warn(format_args!("there is no bound to prove, so {} is not written", path.display()));
             Ok(())
-        },
-        |proof| proof.save(path),
-    )
+        }
+    }
 }

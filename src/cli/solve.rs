@@ -69,10 +69,13 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let solution = live::watch(options, |options| solve(&instance, options))?;
 
     // Each output is tried whatever happens to the others, so that one failure loses nothing else.
-    let printed = match &args.out {
-        Some(path) if files::is_standard_stream(path) => Ok(()),
-        _ if args.json => print_json(&instance, &solution),
-        _ => print_text(&instance, &solution),
+    let printed = if args.out.iter().chain(&args.proof).any(|path| files::is_standard_stream(path))
+    {
+        Ok(())
+    } else if args.json {
+        print_json(&instance, &solution)
+    } else {
+        print_text(&instance, &solution)
     };
     let routed = match (&args.out, &solution.route) {
         (Some(path), Some(route)) => output::deliver(Some(path), instance.game.route_file(route)),

@@ -1,6 +1,24 @@
-//! Methods that prove bounds.
+//! Methods that prove bounds. All but `dp` and the combinatorial bounds need HiGHS.
 
 pub(crate) mod bounds;
+#[cfg(feature = "highs")]
+mod cutting;
 mod dp;
+#[cfg(feature = "highs")]
+mod incumbent;
+#[cfg(feature = "highs")]
+mod lp;
+#[cfg(feature = "highs")]
+mod mip;
+#[cfg(feature = "highs")]
+mod separate;
+#[cfg(feature = "highs")]
+mod tree;
 
 pub(crate) use dp::{MAX_DP_STOPS, held_karp};
+#[cfg(feature = "highs")]
+pub(crate) use {
+    lp::highs_version,
+    mip::{mip, subtour_bound},
+    tree::branch_cut,
+};

@@ -185,7 +185,7 @@ fn check_proof(
     proof.save(&order.proof_file)?;
     let started = Instant::now();
     let trouble = match proof.verify(instance) {
-        Ok(shown) if shown == solution.bound => None,
+        Ok(shown) if Some(&shown) == solution.bound.as_ref() => None,
         Ok(_) => Some("it shows another bound than the one reported".into()),
         Err(error) => Some(error.to_string()),
     };

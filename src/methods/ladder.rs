@@ -1,12 +1,16 @@
 //! The ladder of bounds, from the cheapest to compute to the best that time allows.
 
+use std::sync::Mutex;
 use std::time::Instant;
 
 use super::Options;
+use super::solve::Tracker;
+use super::table::{Task, prover};
 use crate::error::Result;
 use crate::exact::bounds;
 use crate::games::Instance;
-use crate::proof::Proof;
+use crate::problem::{Budget, Cost, Problem};
+use crate::proof::{Argument, Proof};
 
 /// One bound on the score. It is unknown if it does not apply or time ran out.
 #[derive(Debug, Clone, serde::Serialize)]
@@ -23,22 +27,55 @@ pub(crate) struct Ladder {
     pub(crate) proof: Option<Proof>,
 }
 
+type Bound = fn(&Problem, &Budget<'_>) -> Result<Option<Cost>>;
+
+/// The rungs below the last, each with the share of the remaining time that it may take.
+const LOWER_RUNGS: &[(&str, f64, Bound)] = &[
+    ("spanning-tree", 1.0, |problem, _| Ok(bounds::spanning_tree(problem))),
+    ("assignment", 0.25, |problem, budget| Ok(bounds::assignment(problem, budget))),
+    #[cfg(feature = "highs")]
+    ("subtour-lp", 0.5, crate::exact::subtour_bound),
+];
+
 pub(crate) fn ladder(instance: &Instance, options: &Options) -> Result<Ladder> {
-    let budget = options.budget(options.started.unwrap_or_else(Instant::now));
+    let started = options.started.unwrap_or_else(Instant::now);
     let routing = instance.routing("bound")?;
-    let mut rungs = Vec::new();
-    if let Some(problem) = routing.reduce(&budget) {
-        let score = |cost| instance.kind.sense.score(routing.base_score(), cost).value();
-        rungs.push(Rung {
-            name: "spanning-tree",
-            value: bounds::spanning_tree(&problem).map(score),
-            seconds: 0.0,
-        });
-        rungs.push(Rung {
-            name: "assignment",
-            value: bounds::assignment(&problem, &budget).map(score),
-            seconds: 0.0,
-        });
+    let prover = prover(options.proof)?;
+    if routing.is_infeasible() {
+        return Ok(Ladder { rungs: Vec::new(), proof: None });
     }
-    Ok(Ladder { rungs, proof: None })
+    let sense = instance.kind.sense;
+    let score = |cost| sense.score(routing.base_score(), cost);
+    let tracker = Tracker { options, started, sense, best: Mutex::default() };
+    let listener = |cost, bound| tracker.note_costs(routing, cost, bound);
+    let budget = &Budget { listener: Some(&listener), ..options.budget(started) };
+    let problem = routing.reduce(budget);
+    let rung = |name, started: Instant, cost: Option<Cost>| {
+        cost.inspect(|&cost| budget.report_bound(cost));
+        Rung {
+            name,
+            value: cost.map(|cost| score(cost).value()),
+            seconds: started.elapsed().as_secs_f64(),
+        }
+    };
+
+    let (mut rungs, mut best) = (Vec::new(), None);
+    for &(name, share, bound) in LOWER_RUNGS {
+        let started = Instant::now();
+        let cost =
+            problem.as_ref().map_or(Ok(None), |problem| bound(problem, &budget.share(share)))?;
+        best = best.max(cost);
+        rungs.push(rung(name, started, cost));
+    }
+    let started = Instant::now();
+    let mut argument = options.proof.then(Argument::default);
+    if let (Some(problem), Some(prover)) = (&problem, prover) {
+        best = best.max(
+            (prover.run)(Task { problem, budget, start: None, argument: argument.as_mut() })?.bound,
+        );
+    }
+    let mut last = rung("best", started, argument.as_ref().map(|argument| argument.bound).or(best));
+    last.value = last.value.or_else(|| routing.fallback(budget).bound.map(|bound| bound.value()));
+    rungs.push(last);
+    Ok(Ladder { rungs, proof: argument.map(|argument| Proof::new(instance, argument)) })
 }

@@ -5,6 +5,8 @@ mod options;
 mod solution;
 mod solve;
 mod table;
+#[cfg(all(test, feature = "highs"))]
+mod tests;
 
 pub(crate) use ladder::{Rung, ladder};
 pub use options::Options;

@@ -3,11 +3,11 @@
 use std::sync::Mutex;
 use std::time::Instant;
 
-use super::table::{Choice, Method, Task, choose};
+use super::table::{Choice, Method, Task, choose, prover};
 use super::{Options, Progress, Solution, Status};
 use crate::error::{Error, Result};
 use crate::exact::bounds;
-use crate::games::{Answer, Instance, Score, Sense, Verdict};
+use crate::games::{Answer, Instance, Routing, Score, Sense, Verdict};
 use crate::problem::{Budget, Cost, Tour};
 use crate::proof::{Argument, Proof};
 
@@ -24,6 +24,7 @@ pub fn solve(instance: &Instance, options: &Options) -> Result<Solution> {
     };
     if options.proof && !writes_proofs {
         instance.routing("a proof")?;
+        prover(true)?;
         return Err(Error::input(format!("{method} writes no proof; use --method branch-cut")));
     }
     let mut run = Run {
@@ -70,7 +71,21 @@ pub(super) struct Tracker<'a> {
 }
 
 impl Tracker<'_> {
-    pub(super) fn note(&self, score: Option<&Score>, bound: Option<&Score>) {
+    /// The cost of a tour is no score in a game whose problem is only a relaxation.
+    pub(super) fn note_costs(
+        &self,
+        routing: &dyn Routing,
+        cost: Option<Cost>,
+        bound: Option<Cost>,
+    ) {
+        let score = |cost| self.sense.score(routing.base_score(), cost);
+        self.note(
+            cost.filter(|_| routing.is_exact()).map(score).as_ref(),
+            bound.map(score).as_ref(),
+        );
+    }
+
+    fn note(&self, score: Option<&Score>, bound: Option<&Score>) {
         let (Some(observer), Ok(mut best)) = (&self.options.observer, self.best.lock()) else {
             return;
         };
@@ -112,10 +127,7 @@ impl Run<'_> {
             if !routing.is_exact() {
                 self.offer(routing.fallback(&self.budget.share(0.5)));
             }
-            let listener = |cost: Option<Cost>, bound: Option<Cost>| {
-                let cost = cost.filter(|_| routing.is_exact());
-                tracker.note(cost.map(score).as_ref(), bound.map(score).as_ref());
-            };
+            let listener = |cost, bound| tracker.note_costs(routing, cost, bound);
             let start = self
                 .solution
                 .route
@@ -141,10 +153,9 @@ impl Run<'_> {
             self.offer(routing.fallback(&self.budget));
         }
         if let Some(argument) = argument {
-            let proof = Proof::new(instance, argument);
             // With a proof, the bound that is reported is the one that the proof shows.
-            self.solution.bound = proof.cost_bound().map(score);
-            self.solution.proof = Some(proof);
+            self.solution.bound = Some(score(argument.bound));
+            self.solution.proof = Some(Proof::new(instance, argument));
         }
         Ok(())
     }

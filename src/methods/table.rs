@@ -36,6 +36,19 @@ impl Method {
 
 /// The first is the default.
 const METHODS: &[Method] = &[
+    #[cfg(feature = "highs")]
+    Method {
+        writes_proofs: true,
+        ..Method::new(
+            "branch-cut",
+            "Branch-and-cut on warm LPs: exact, the fastest, and writes proofs",
+            |task| exact::branch_cut(task.problem, task.start, task.budget, task.argument),
+        )
+    },
+    #[cfg(feature = "highs")]
+    Method::new("mip", "The directed MIP in HiGHS, with lazy subtour cuts: exact", |task| {
+        exact::mip(task.problem, task.start, task.budget)
+    }),
     Method {
         max_stops: exact::MAX_DP_STOPS,
         ..Method::new("dp", "Held-Karp over subsets: exact, up to 20 stops", dp)
@@ -68,6 +81,16 @@ fn dp(task: Task<'_>) -> Result<Outcome> {
         Some(tour) => Outcome { bound: Some(tour.cost()), ..tour.into() },
         None => heuristics::nearest(task.problem).into(),
     })
+}
+
+/// The method that writes proofs. A build without HiGHS has none, which is an error if one is `needed`.
+pub(super) fn prover(needed: bool) -> Result<Option<&'static Method>> {
+    match METHODS.iter().find(|method| method.writes_proofs) {
+        None if needed => Err(Error::input(
+            "this chemman was built without HiGHS, so it can check proofs but not write them",
+        )),
+        prover => Ok(prover),
+    }
 }
 
 pub(super) enum Choice {

@@ -1,32 +1,76 @@
 //! Proofs of bounds, and their checker.
+//!
+//! The checker trusts nothing from the solver. It takes only the game's state graph, derives the
+//! legs from it (`legs`), checks and builds every row (`rows`), and walks the tree (`check`), all
+//! in integers.
 
-use crate::error::Result;
+mod check;
+mod format;
+mod legs;
+mod rows;
+
+#[cfg(feature = "highs")]
+pub(crate) use format::{Branch, Cut, Set, UNIT};
+pub(crate) use format::{Multipliers, Step};
+
+use crate::error::{Error, ErrorKind, Result};
 use crate::games::{Instance, Score};
 use crate::problem::Cost;
+use format::Header;
 
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Argument {}
+/// The steps that show that no tour of a problem costs less than `bound`.
+#[derive(Debug, Clone)]
+pub(crate) struct Argument {
+    pub(crate) bound: Cost,
+    pub(crate) steps: Vec<Step>,
+}
+
+impl Default for Argument {
+    /// All that can be shown with no legs at hand, in a game whose moves cost nothing negative.
+    fn default() -> Self {
+        Self { bound: 0, steps: vec![Step::Leaf(Multipliers::default())] }
+    }
+}
 
 /// A proof that no route of an instance scores better than a bound. It holds no route.
 #[derive(Debug, Clone)]
-pub struct Proof {}
+pub struct Proof {
+    header: Header,
+    /// Each with its line in the file.
+    steps: Vec<(usize, Step)>,
+    /// The proof's name in messages.
+    label: String,
+}
 
 impl Proof {
-    pub(crate) fn new(_: &Instance, _: Argument) -> Self {
-        Self {}
+    pub(crate) fn new(instance: &Instance, argument: Argument) -> Self {
+        let header = Header::new(instance.game(), instance.hash(), argument.bound);
+        Self { header, steps: (2..).zip(argument.steps).collect(), label: "proof".into() }
     }
 
-    pub(crate) fn cost_bound(&self) -> Option<Cost> {
-        None
-    }
-
-    /// Writes the proof to a file, atomically.
-    pub fn save(&self, _path: impl AsRef<std::path::Path>) -> Result<()> {
-        unimplemented!()
-    }
-
-    /// Checks the proof and returns the bound that it shows, if it shows one.
-    pub fn verify(&self, _: &Instance) -> Result<Option<Score>> {
-        unimplemented!()
+    /// Checks the proof in integer arithmetic, and returns the score that no route can beat.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Rejected`], with the step that fails, unless the proof shows its claim for
+    /// this very instance.
+    pub fn verify(&self, instance: &Instance) -> Result<Score> {
+        let reject = |line: usize, why: String| {
+            Error::new(ErrorKind::Rejected, format_args!("{}: line {line}: {why}", self.label))
+        };
+        let routing = instance.routing("verify")?;
+        if self.header.game != instance.game() || self.header.instance != instance.hash() {
+            return Err(reject(
+                1,
+                format!("the proof is for another instance than {}", instance.name()),
+            ));
+        }
+        // This keeps the score from overflowing.
+        if self.header.bound.unsigned_abs() > 1 << 60 {
+            return Err(reject(1, "the bound is too large a number".into()));
+        }
+        let legs = legs::Legs::new(&routing.state_graph());
+        check::tree(legs, self.header.bound, &self.steps)
+            .map_err(|(line, why)| reject(line, why))?;
+        Ok(instance.kind.sense.score(routing.base_score(), self.header.bound))
     }
 }

@@ -1,0 +1,59 @@
+//! `chemman bound`.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use serde_json::json;
+
+use super::arguments::{Limits, Source};
+use super::{Exit, live, output};
+use crate::error::Result;
+use crate::methods::{Rung, ladder};
+
+/// Compute a ladder of bounds on the score, from the quickest to the best
+///
+/// The rungs are spanning-tree, assignment, subtour-lp, and the best that branch-and-cut reaches
+/// in the time. A rung that does not apply or did not finish shows as -. In a game that maximises,
+/// these are upper bounds.
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    source: Source,
+    #[command(flatten)]
+    limits: Limits,
+    /// Write a proof of the best bound to this file, for `chemman verify`
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<Exit> {
+    let started = Instant::now();
+    let instance = args.source.load()?;
+    args.proof.iter().try_for_each(|path| args.source.check_output(path))?;
+    let options = args.limits.options(started).proof(args.proof.is_some());
+    let ladder = live::watch(options, |options| ladder(&instance, options))?;
+    if ladder.rungs.is_empty() {
+        output::note("no route is valid, so there is nothing to bound");
+    }
+    let printed = if args.proof.as_deref().is_some_and(crate::files::is_standard_stream) {
+        Ok(())
+    } else if args.json {
+        output::print_line(json!({
+            "instance": instance.name(),
+            "game": instance.game(),
+            "sense": instance.kind.sense.name(),
+            "bounds": ladder.rungs,
+        }))
+    } else {
+        let line = |Rung { name, value, seconds }: &Rung| {
+            format!("{name:14}{:>12}{seconds:10.3}\n", output::or_dash(*value))
+        };
+        let lines: String = ladder.rungs.iter().map(line).collect();
+        output::print(format!("{:14}{:>12}{:>10}\n{lines}", "bound", "value", "seconds"))
+    };
+    let proved = args.proof.map_or(Ok(()), |path| output::save_proof(ladder.proof.as_ref(), &path));
+    printed.and(proved).map(|()| Exit::Done)
+}

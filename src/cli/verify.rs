@@ -1,0 +1,91 @@
+//! `chemman verify`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::arguments::Source;
+use super::{Exit, output};
+use crate::error::{Error, ErrorKind, Result};
+use crate::files;
+use crate::games::{Score, Sense, Verdict};
+use crate::proof::Proof;
+
+/// Check a proof of a bound, in integer arithmetic
+///
+/// Says that no route scores better than the bound, and with a route that meets it, that the route
+/// is optimal. Exits 1 if the proof is rejected or the route is not valid.
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    source: Source,
+    /// The proof, from `solve --proof` or `bound --proof`
+    proof: PathBuf,
+    /// Compare this route with the bound
+    #[arg(long, value_name = "ROUTE_FILE")]
+    route: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args) -> Result<Exit> {
+    let inputs = [&args.source.file, &args.proof].into_iter().chain(&args.route);
+    if inputs.filter(|path| files::is_standard_stream(path)).count() > 1 {
+        return Err(Error::input("only one file can be standard input"));
+    }
+    let instance = args.source.load()?;
+    instance.routing("verify")?;
+    let route = args.route.map(|path| args.source.load_route(&instance, &path)).transpose()?;
+    let replay = route.map(|route| instance.game.replay(&route));
+    let (bound, rejection) =
+        match Proof::open(&args.proof).and_then(|proof| proof.verify(&instance)) {
+            Ok(bound) => (Some(bound), None),
+            Err(error) if error.kind() == ErrorKind::Rejected => (None, Some(error.to_string())),
+            Err(error) => return Err(error),
+        };
+    let score = replay
+        .as_ref()
+        .filter(|replay| replay.verdict == Verdict::Valid)
+        .map(|replay| &replay.score);
+    let fault = replay
+        .as_ref()
+        .and_then(|replay| replay.reason.as_ref())
+        .map(|why| format!("the route is not valid: {why}"));
+    let gap = score.zip(bound.as_ref()).and_then(|(score, bound)| score.gap_to(bound));
+    let is_optimal = score.is_some() && score == bound.as_ref();
+    if let Some((score, bound)) =
+        score.zip(bound.as_ref()).filter(|(score, bound)| instance.kind.sense.prefers(score, bound))
+    {
+        return Err(Error::solver(format!(
+            "the route's score {score} beats the verified bound {bound}"
+        )));
+    }
+    if args.json {
+        output::print_line(json!({
+            "instance": instance.name(),
+            "verified": bound.is_some(),
+            "bound": bound.as_ref().map(Score::value),
+            "score": score.map(Score::value),
+            "gap": gap,
+            "optimal": is_optimal,
+            "reason": rejection.as_ref().or(fault.as_ref()),
+        }))?;
+    } else if let Some(bound) = &bound {
+        let side = if instance.kind.sense == Sense::Minimise { "below" } else { "above" };
+        output::print_line(format_args!("verified: no route scores {side} {bound}"))?;
+        match score {
+            Some(score) if is_optimal => {
+                output::print_line(format_args!("optimal: the route scores {score}"))?
+            }
+            Some(score) => output::print_line(format_args!(
+                "the route scores {score}, a gap of {}",
+                output::percent(gap)
+            ))?,
+            None => fault.iter().try_for_each(output::print_line)?,
+        }
+    } else {
+        output::print_line(format_args!("rejected: {}", rejection.as_deref().unwrap_or_default()))?;
+    }
+    Ok(if rejection.is_none() && fault.is_none() { Exit::Done } else { Exit::No })
+}

@@ -1,0 +1,240 @@
+//! The cutting-plane loop: solve, price, separate, and again, until the bound stops rising.
+
+use std::sync::Arc;
+
+use super::incumbent::{Improver, Incumbent};
+use super::lp::{Ending, Link, Model, Multipliers, Point, Relaxation, Snapshot, price};
+use super::separate::Separator;
+use crate::error::Result;
+use crate::heuristics::tune;
+use crate::problem::{Budget, Cost, Random, seeded};
+
+/// How hard to cut.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Effort {
+    /// Subtour and switch cuts, until none is violated.
+    Subtours,
+    /// Combs too, for as long as they help at all.
+    Root,
+    /// Combs too, for as long as they help more than branching would.
+    Node,
+}
+
+/// Multipliers that were priced, as a step of a proof.
+pub(super) struct Certificate {
+    pub(super) multipliers: Multipliers,
+    pub(super) bound: Cost,
+    /// Whether links were dropped on its word.
+    pub(super) drops_links: bool,
+}
+
+/// A set of tours, and what is known about those among them that beat the incumbent.
+pub(super) struct Region<'a> {
+    pub(super) lp: Relaxation<'a>,
+    /// They use only these links.
+    pub(super) live: Arc<Vec<Link>>,
+    /// They cost at least this.
+    pub(super) bound: Cost,
+    /// The certificates that those two facts rest on, in order.
+    pub(super) certificates: Vec<Certificate>,
+}
+
+impl<'a> Region<'a> {
+    /// All tours, with an LP over the incumbent's links and the cheapest others.
+    pub(super) fn whole(model: &'a Model<'a>, incumbent: &Incumbent<'_>) -> Result<Self> {
+        let live = Arc::new(model.all_links());
+        let lp = Relaxation::new(
+            model,
+            &Snapshot::of_links(model.first_links(&live, &incumbent.tour())),
+        )?;
+        let multipliers = Multipliers::cheapest_links(model, &live);
+        let bound = price(model, &multipliers, &live, None).bound();
+        Ok(Self {
+            lp,
+            live,
+            bound,
+            certificates: vec![Certificate { multipliers, bound, drops_links: false }],
+        })
+    }
+}
+
+/// What one thread needs to cut regions.
+pub(super) struct Cutter<'a> {
+    pub(super) model: &'a Model<'a>,
+    pub(super) incumbent: &'a Incumbent<'a>,
+    pub(super) budget: &'a Budget<'a>,
+    pub(super) separator: Separator<'a>,
+    pub(super) improver: Improver<'a>,
+    pub(super) random: Random,
+}
+
+impl<'a> Cutter<'a> {
+    pub(super) fn new(
+        model: &'a Model<'a>,
+        incumbent: &'a Incumbent<'a>,
+        budget: &'a Budget<'a>,
+        thread: u64,
+    ) -> Self {
+        let [random, other] = [1, 2].map(|stream| {
+            let mut random = seeded(budget.seed);
+            random.set_stream(2 * thread + stream);
+            random
+        });
+        Self {
+            model,
+            incumbent,
+            budget,
+            separator: Separator::new(model),
+            improver: Improver::new(incumbent, other),
+            random,
+        }
+    }
+
+    /// An LP value above this leaves no room for a better tour, because costs are integers.
+    pub(super) fn cutoff(&self) -> f64 {
+        self.incumbent.cost() as f64 - 0.995
+    }
+
+    /// Cuts the region until more cuts are not worth their time, and returns the LP's solution.
+    /// There is none if the region is closed, the budget is spent or HiGHS failed; the region's
+    /// bound holds in any case. `watch` sees each point, with the bound at that time.
+    pub(super) fn cut(
+        &mut self,
+        region: &mut Region<'_>,
+        effort: Effort,
+        watch: &mut dyn FnMut(&Arc<Point>, Cost),
+    ) -> Result<Option<Arc<Point>>> {
+        let mut values = Vec::new();
+        let mut unpriced = if effort == Effort::Node { 0 } else { usize::MAX };
+        loop {
+            let pricing_is_due = unpriced >= tune("PRICE", 4.0) as usize;
+            if !self.solve(region, pricing_is_due)? {
+                return Ok(None);
+            }
+            unpriced = if pricing_is_due { 0 } else { unpriced + 1 };
+            values.push(region.lp.value);
+            let mut point = Arc::new(region.lp.point());
+            watch(&point, region.bound);
+            let is_integer = point.links.iter().all(|link| link.1 > 1.0 - 1e-6);
+            let cuts = if !is_integer && self.is_stalled(&values, effort) {
+                Vec::new()
+            } else {
+                let rows: Vec<_> = region.lp.rows().cloned().collect();
+                let combs = (effort != Effort::Subtours).then_some((&rows[..], &mut self.random));
+                self.separator.separate(&point, combs)
+            };
+            if tune("LOG", 0.0) > 1.0 || (tune("LOG", 0.0) > 0.0 && effort != Effort::Node) {
+                eprintln!(
+                    "{:?} round {} lp {:.2} U {} rows {} cols {} live {} cuts {} work {}",
+                    self.budget.remaining(),
+                    values.len(),
+                    region.lp.value,
+                    self.incumbent.cost(),
+                    region.lp.rows().count(),
+                    region.lp.links().len(),
+                    region.live.len(),
+                    cuts.len(),
+                    region.lp.work
+                );
+            }
+            if cuts.is_empty() {
+                self.incumbent.round(self.model, &point, self.budget);
+            }
+            if cuts.is_empty() || values.len() > 5 {
+                self.improver.keep_pace(
+                    std::mem::take(&mut region.lp.work),
+                    self.model,
+                    &point,
+                    self.budget,
+                );
+            }
+            if cuts.is_empty() {
+                let (before, links) = (region.lp.value, region.lp.links().len());
+                if !self.solve(region, true)? {
+                    return Ok(None);
+                }
+                point = Arc::new(region.lp.point());
+                watch(&point, region.bound);
+                let is_integer_now = point.links.iter().all(|link| link.1 > 1.0 - 1e-6);
+                if region.lp.links().len() == links
+                    || (effort != Effort::Subtours
+                        && !is_integer_now
+                        && before - region.lp.value < 0.05 * (self.cutoff() - before))
+                {
+                    return Ok(Some(point));
+                }
+                continue;
+            }
+            self.separator.remember(region.lp.purge_rows(tune("AGE", 2.0) as u32)?);
+            if unpriced == 0 {
+                region.lp.purge_links(self.cutoff() - region.lp.value)?;
+            }
+            region.lp.add_rows(&cuts)?;
+        }
+    }
+
+    fn is_stalled(&self, values: &[f64], effort: Effort) -> bool {
+        let (rounds, share) = match effort {
+            Effort::Subtours => return false,
+            Effort::Root => (tune("RR", 8.0) as usize, tune("RS", 0.03)),
+            Effort::Node => (tune("NR", 2.0) as usize, tune("NS", 0.1)),
+        };
+        let [.., now] = *values else { return false };
+        values.len() > rounds
+            && now - values[values.len() - 1 - rounds] < share * (self.cutoff() - now)
+    }
+
+    /// Solves the LP. If `priced`, or if the LP would close the region, it goes on until no link
+    /// is missing. Returns false if the region is closed or must be abandoned.
+    fn solve(&mut self, region: &mut Region<'_>, mut priced: bool) -> Result<bool> {
+        let mut may_cut_off = true;
+        while region.bound < self.incumbent.cost() && !self.budget.is_spent() {
+            let cutoff = if may_cut_off { self.cutoff() } else { f64::INFINITY };
+            let ending = region.lp.solve(cutoff, self.budget);
+            priced |= ending != Ending::Optimal || region.lp.value > self.cutoff();
+            let multipliers = match ending {
+                Ending::Optimal if !priced => return Ok(true),
+                Ending::Optimal | Ending::CutOff => Some(region.lp.multipliers()),
+                Ending::Infeasible => {
+                    region.lp.ray(1.0 + self.cutoff().abs() + (region.bound as f64).abs())
+                }
+                Ending::Stopped | Ending::Failed => None,
+            };
+            let Some(multipliers) = multipliers else { break };
+            let missing = self.price(region, multipliers);
+            if region.bound >= self.incumbent.cost() {
+                break;
+            }
+            match ending {
+                _ if !missing.is_empty() => region.lp.add_links(&missing)?,
+                Ending::Optimal => return Ok(true),
+                Ending::CutOff => may_cut_off = false,
+                _ => break,
+            }
+        }
+        Ok(false)
+    }
+
+    /// Raises the region's bound and drops links if it can. Returns the links that the LP lacks.
+    fn price(&self, region: &mut Region<'_>, multipliers: Multipliers) -> Vec<Link> {
+        let mut pricing = price(self.model, &multipliers, &region.live, None);
+        let (bound, missing) = (pricing.bound(), region.lp.missing(&pricing.cheap));
+        let mut drops_links = false;
+        if missing.is_empty() && bound < self.incumbent.cost() {
+            pricing = price(self.model, &multipliers, &region.live, Some(self.incumbent.cost()));
+            // A list that is hardly shorter is not worth its memory and its step in the proof.
+            drops_links = pricing.cheap.len() < region.live.len() * 4 / 5;
+        }
+        if drops_links {
+            region.live = Arc::new(pricing.cheap.iter().map(|&(link, _)| link).collect());
+        }
+        if bound > region.bound {
+            region.bound = bound;
+            region.certificates.retain(|certificate| certificate.drops_links);
+        } else if !drops_links {
+            return missing;
+        }
+        region.certificates.push(Certificate { multipliers, bound, drops_links });
+        missing
+    }
+}

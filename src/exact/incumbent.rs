@@ -1,0 +1,138 @@
+//! The best tour so far, and the local search that the relaxation guides toward a better one.
+
+use std::sync::atomic::{AtomicI64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::lp::{Model, Point};
+use crate::heuristics::{Neighbours, Search, nearest, patch, tune};
+use crate::problem::{Budget, Cost, Problem, Random, Stop, Tour, seeded};
+
+/// A panic on another thread is passed on when that thread is joined.
+pub(super) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) struct Incumbent<'a> {
+    neighbours: Neighbours<'a>,
+    tour: Mutex<Tour>,
+    cost: AtomicI64,
+}
+
+impl<'a> Incumbent<'a> {
+    /// Starts from a local search with this many kicks for each stop.
+    pub(super) fn new(
+        problem: &'a Problem,
+        start: Option<Tour>,
+        kicks_per_stop: f64,
+        budget: &Budget<'_>,
+    ) -> Self {
+        let start = start.unwrap_or_else(|| nearest(problem));
+        budget.report_cost(start.cost());
+        let neighbours = Neighbours::new(problem, budget);
+        let kicks = (kicks_per_stop * problem.stops() as f64) as usize;
+        let tour = Search::new(&neighbours, &[]).improve(
+            &start,
+            kicks,
+            &mut seeded(budget.seed),
+            &budget.share(0.3),
+        );
+        Self { neighbours, cost: tour.cost().into(), tour: tour.into() }
+    }
+
+    pub(super) fn cost(&self) -> Cost {
+        self.cost.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn tour(&self) -> Tour {
+        lock(&self.tour).clone()
+    }
+
+    /// Keeps the tour if it is the best so far, and says so.
+    fn offer(&self, tour: Tour, budget: &Budget<'_>) -> bool {
+        let mut best = lock(&self.tour);
+        let is_better = tour.cost() < best.cost();
+        if is_better {
+            self.cost.store(tour.cost(), Ordering::Relaxed);
+            budget.report_cost(tour.cost());
+            *best = tour;
+        }
+        is_better
+    }
+
+    /// The tour that follows the heaviest links of a point. If the point is a tour, it is that one.
+    fn follow(&self, model: &Model<'_>, point: &Point) -> (Tour, Vec<(Stop, Stop)>) {
+        let mut pairs: Vec<_> = point
+            .links
+            .iter()
+            .map(|(link, value)| {
+                ((model.ends.stop(link.a), model.ends.stop(link.b)), *value, link.cost)
+            })
+            .collect();
+        pairs.sort_unstable_by_key(|pair| pair.0);
+        pairs.dedup_by(|next, kept| {
+            kept.1 += if next.0 == kept.0 { next.1 } else { 0.0 };
+            next.0 == kept.0
+        });
+        pairs.sort_by_key(|&(_, value, cost)| ((-value * 1e3).round() as i32, cost));
+        let pairs: Vec<_> = pairs.into_iter().map(|pair| pair.0).collect();
+        (patch(&self.neighbours, &pairs, |stop| point.visit(model, stop) < 0.499), pairs)
+    }
+
+    pub(super) fn round(&self, model: &Model<'_>, point: &Point, budget: &Budget<'_>) {
+        self.offer(self.follow(model, point).0, budget);
+    }
+}
+
+/// One thread's share of the search for better tours.
+pub(super) struct Improver<'a> {
+    incumbent: &'a Incumbent<'a>,
+    random: Random,
+    /// The work that may be spent, in the LP's units.
+    credit: f64,
+    /// Searches since the last that found a better tour.
+    failures: u32,
+    searches: u32,
+}
+
+impl<'a> Improver<'a> {
+    pub(super) fn new(incumbent: &'a Incumbent<'a>, random: Random) -> Self {
+        Self { incumbent, random, credit: 0.0, failures: 0, searches: 0 }
+    }
+
+    /// Searches if its share of the LP's work allows. The share falls while nothing is found.
+    pub(super) fn keep_pace(
+        &mut self,
+        lp_work: u64,
+        model: &Model<'_>,
+        point: &Point,
+        budget: &Budget<'_>,
+    ) {
+        let share = (tune("SHARE", 0.5) / (1.0 + f64::from(self.failures) / 4.0)).max(0.04);
+        self.credit += share * lp_work as f64;
+        if self.credit > 0.0 {
+            self.search(model, point, budget);
+        }
+    }
+
+    /// A short local search along the point's links, from the point or from the incumbent in turn.
+    pub(super) fn search(&mut self, model: &Model<'_>, point: &Point, budget: &Budget<'_>) {
+        /// A joint of the local search takes about as long as this much of the LP's work.
+        const JOINT: f64 = 0.6;
+        let (followed, mut hints) = self.incumbent.follow(model, point);
+        let best = self.incumbent.tour();
+        hints.extend(best.legs().map(|(from, to, _)| (from, to)));
+        self.searches += 1;
+        let start = if self.searches.is_multiple_of(2) && best.cost() < followed.cost() {
+            &best
+        } else {
+            &followed
+        };
+        let mut search = Search::new(&self.incumbent.neighbours, &hints);
+        let kicks = model.problem.stops() as f64
+            * tune("LPK", 0.5)
+            * f64::from(self.searches).sqrt().min(8.0);
+        let tour = search.improve(start, kicks as usize, &mut self.random, budget);
+        self.credit -= JOINT * search.work() as f64;
+        self.failures = if self.incumbent.offer(tour, budget) { 0 } else { self.failures + 1 };
+    }
+}

@@ -1,0 +1,374 @@
+//! The one wrapper around HiGHS. It holds all the `unsafe` of the solver, for the calls that the
+//! `highs` crate does not offer. Every pointer given to HiGHS is to a slice of the length that
+//! the call documents, and the instance is alive as long as `Solver` owns its `highs::Model`.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ptr::{null, null_mut};
+
+use highs_sys as sys;
+use highs_sys::HighsInt;
+
+use crate::error::{Error, Result};
+use crate::problem::Budget;
+
+pub(crate) fn highs_version() -> String {
+    // SAFETY: HiGHS returns a static, terminated string.
+    unsafe { CStr::from_ptr(sys::Highs_version()) }.to_string_lossy().into_owned()
+}
+
+/// How a solve ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::exact) enum Ending {
+    Optimal,
+    Infeasible,
+    /// The dual simplex passed the cutoff.
+    CutOff,
+    /// At a limit of time or iterations, or on request.
+    Stopped,
+    Failed,
+}
+
+/// Sparse rows or columns, one after another.
+#[derive(Default)]
+pub(super) struct Vectors {
+    starts: Vec<HighsInt>,
+    indices: Vec<HighsInt>,
+    values: Vec<f64>,
+}
+
+impl Vectors {
+    pub(super) fn push(&mut self, entries: impl IntoIterator<Item = (usize, i32)>) {
+        self.starts.push(self.indices.len() as HighsInt);
+        for (index, value) in entries {
+            self.indices.push(index as HighsInt);
+            self.values.push(value.into());
+        }
+    }
+}
+
+/// The status of each column and row.
+#[derive(Clone, Default)]
+pub(super) struct Basis {
+    pub(super) columns: Vec<HighsInt>,
+    pub(super) rows: Vec<HighsInt>,
+}
+
+pub(super) const AT_LOWER: HighsInt = 0;
+pub(super) const BASIC: HighsInt = 1;
+
+/// What a running MIP reports.
+pub(in crate::exact) enum MipEvent<'a> {
+    Solution(&'a [f64]),
+    Bound(f64),
+}
+
+pub(in crate::exact) struct Solver {
+    model: highs::Model,
+}
+
+fn check(status: HighsInt, action: &str) -> Result<()> {
+    if status == sys::STATUS_ERROR {
+        Err(Error::solver(format!("HiGHS could not {action}")))
+    } else {
+        Ok(())
+    }
+}
+
+fn flags(mask: impl IntoIterator<Item = bool>, length: usize) -> Vec<HighsInt> {
+    let mask: Vec<_> = mask.into_iter().map(HighsInt::from).collect();
+    assert_eq!(mask.len(), length);
+    mask
+}
+
+impl Solver {
+    pub(super) fn new(mut model: highs::Model) -> Self {
+        model.make_quiet();
+        // A thread's first solve fixes its count of threads, so it is 1 everywhere.
+        model.set_option("threads", 1);
+        Self { model }
+    }
+
+    /// Sets up for many small changes, each followed by a warm dual simplex.
+    pub(super) fn prepare_for_simplex(&mut self) {
+        // Presolve would lose the basis and the ray. The rows hold small integers and need no scaling.
+        self.model.set_option("presolve", "off");
+        self.model.set_option("solver", "simplex");
+        self.model.set_option("simplex_scale_strategy", 0);
+        // Steepest-edge weights are computed anew after every change of rows, which costs more
+        // than they save. Devex starts for free.
+        self.model.set_option(
+            "simplex_dual_edge_weight_strategy",
+            crate::heuristics::tune("EW", 1.0) as i32,
+        );
+        self.model.set_option(
+            "dual_simplex_cost_perturbation_multiplier",
+            crate::heuristics::tune("PERT", 1.0),
+        );
+    }
+
+    fn raw(&mut self) -> *mut c_void {
+        self.model.as_mut_ptr()
+    }
+
+    /// Adds rows `entries >= lower`.
+    pub(super) fn add_rows(&mut self, lower: &[f64], rows: &Vectors) -> Result<()> {
+        let Vectors { starts, indices, values } = rows;
+        assert_eq!(lower.len(), starts.len());
+        let upper = vec![f64::INFINITY; lower.len()];
+        let (count, entries) = (starts.len() as HighsInt, indices.len() as HighsInt);
+        // SAFETY: see the module's comment. HiGHS checks the indices.
+        let status = unsafe {
+            let (lower, upper) = (lower.as_ptr(), upper.as_ptr());
+            sys::Highs_addRows(
+                self.raw(),
+                count,
+                lower,
+                upper,
+                entries,
+                starts.as_ptr(),
+                indices.as_ptr(),
+                values.as_ptr(),
+            )
+        };
+        check(status, "add rows")
+    }
+
+    /// Adds columns between 0 and 1.
+    pub(super) fn add_columns(&mut self, costs: &[f64], columns: &Vectors) -> Result<()> {
+        let Vectors { starts, indices, values } = columns;
+        assert_eq!(costs.len(), starts.len());
+        let (lower, upper) = (vec![0.0; costs.len()], vec![1.0; costs.len()]);
+        let (count, entries) = (starts.len() as HighsInt, indices.len() as HighsInt);
+        // SAFETY: see the module's comment. HiGHS checks the indices.
+        let status = unsafe {
+            let (costs, lower, upper) = (costs.as_ptr(), lower.as_ptr(), upper.as_ptr());
+            sys::Highs_addCols(
+                self.raw(),
+                count,
+                costs,
+                lower,
+                upper,
+                entries,
+                starts.as_ptr(),
+                indices.as_ptr(),
+                values.as_ptr(),
+            )
+        };
+        check(status, "add columns")
+    }
+
+    pub(super) fn delete_rows(&mut self, doomed: impl IntoIterator<Item = bool>) -> Result<()> {
+        let mut mask = flags(doomed, self.model.num_rows());
+        // SAFETY: the mask has an entry for each row.
+        check(unsafe { sys::Highs_deleteRowsByMask(self.raw(), mask.as_mut_ptr()) }, "delete rows")
+    }
+
+    pub(super) fn delete_columns(&mut self, doomed: impl IntoIterator<Item = bool>) -> Result<()> {
+        let mut mask = flags(doomed, self.model.num_cols());
+        // SAFETY: the mask has an entry for each column.
+        check(
+            unsafe { sys::Highs_deleteColsByMask(self.raw(), mask.as_mut_ptr()) },
+            "delete columns",
+        )
+    }
+
+    pub(super) fn set_row_bounds(&mut self, row: usize, lower: f64, upper: f64) -> Result<()> {
+        // SAFETY: HiGHS checks the index.
+        check(
+            unsafe { sys::Highs_changeRowBounds(self.raw(), row as HighsInt, lower, upper) },
+            "change a row",
+        )
+    }
+
+    pub(super) fn basis(&mut self) -> Basis {
+        let mut basis =
+            Basis { columns: vec![0; self.model.num_cols()], rows: vec![0; self.model.num_rows()] };
+        // SAFETY: there is room for each column and row.
+        unsafe {
+            sys::Highs_getBasis(self.raw(), basis.columns.as_mut_ptr(), basis.rows.as_mut_ptr())
+        };
+        basis
+    }
+
+    /// A basis that HiGHS refuses only costs the warm start.
+    pub(super) fn set_basis(&mut self, basis: &Basis) {
+        assert_eq!(
+            (basis.columns.len(), basis.rows.len()),
+            (self.model.num_cols(), self.model.num_rows())
+        );
+        // SAFETY: there is a status for each column and row.
+        unsafe { sys::Highs_setBasis(self.raw(), basis.columns.as_ptr(), basis.rows.as_ptr()) };
+    }
+
+    pub(super) fn forget_basis(&mut self) {
+        // SAFETY: the call takes only the instance.
+        unsafe { sys::Highs_clearSolver(self.raw()) };
+    }
+
+    /// Runs the simplex method until the objective passes `cutoff`, for at most `iterations`.
+    pub(super) fn solve_lp(
+        &mut self,
+        cutoff: f64,
+        iterations: Option<usize>,
+        budget: &Budget<'_>,
+    ) -> Ending {
+        /// HiGHS is asked back this often, to see whether the user has interrupted.
+        const SLICE: usize = 2_000;
+        self.model.set_option("objective_bound", cutoff);
+        self.model.set_option("simplex_iteration_limit", iterations.unwrap_or(SLICE) as i32);
+        let mut slice = SLICE;
+        loop {
+            let ending = self.run(budget);
+            if ending != Ending::Stopped || iterations.is_some() || budget.is_spent() {
+                return ending;
+            }
+            // Slices grow, so that a degenerate stretch that needs many iterations gets them.
+            slice += slice / 2;
+            self.model.set_option("simplex_iteration_limit", slice.min(1 << 30) as i32);
+        }
+    }
+
+    fn run(&mut self, budget: &Budget<'_>) -> Ending {
+        self.model.set_option(
+            "time_limit",
+            budget.remaining().map_or(f64::INFINITY, |left| left.as_secs_f64()),
+        );
+        // SAFETY: the calls take only the instance.
+        let status = unsafe {
+            // An LP's time limit would otherwise add up over all its solves.
+            sys::Highs_zeroAllClocks(self.raw());
+            sys::Highs_run(self.raw());
+            sys::Highs_getModelStatus(self.raw())
+        };
+        match status {
+            sys::MODEL_STATUS_OPTIMAL => Ending::Optimal,
+            sys::MODEL_STATUS_INFEASIBLE | sys::MODEL_STATUS_UNBOUNDED_OR_INFEASIBLE => {
+                Ending::Infeasible
+            }
+            sys::MODEL_STATUS_OBJECTIVE_BOUND => Ending::CutOff,
+            sys::MODEL_STATUS_REACHED_TIME_LIMIT
+            | sys::MODEL_STATUS_REACHED_ITERATION_LIMIT
+            | sys::MODEL_STATUS_REACHED_INTERRUPT => Ending::Stopped,
+            _ => Ending::Failed,
+        }
+    }
+
+    pub(super) fn objective(&mut self) -> f64 {
+        // SAFETY: the call takes only the instance.
+        unsafe { sys::Highs_getObjectiveValue(self.raw()) }
+    }
+
+    pub(super) fn iterations(&mut self) -> u64 {
+        let mut count = 0;
+        // SAFETY: the name is terminated, and `count` outlives the call.
+        unsafe {
+            sys::Highs_getIntInfoValue(
+                self.raw(),
+                c"simplex_iteration_count".as_ptr(),
+                &raw mut count,
+            )
+        };
+        count.max(0) as u64
+    }
+
+    /// The value of each column, its reduced cost, and the dual of each row.
+    pub(super) fn solution(&mut self) -> [Vec<f64>; 3] {
+        let (columns, rows) = (self.model.num_cols(), self.model.num_rows());
+        let [mut values, mut reduced, mut duals] =
+            [columns, columns, rows].map(|length| vec![0.0; length]);
+        // SAFETY: there is room for each column and row, and HiGHS skips a null pointer.
+        unsafe {
+            sys::Highs_getSolution(
+                self.raw(),
+                values.as_mut_ptr(),
+                reduced.as_mut_ptr(),
+                null_mut(),
+                duals.as_mut_ptr(),
+            )
+        };
+        [values, reduced, duals]
+    }
+
+    /// Multipliers of the rows that show an infeasible LP to be so.
+    pub(super) fn ray(&mut self) -> Option<Vec<f64>> {
+        let (mut exists, mut ray) = (0, vec![0.0; self.model.num_rows()]);
+        // SAFETY: there is room for each row.
+        unsafe { sys::Highs_getDualRay(self.raw(), &raw mut exists, ray.as_mut_ptr()) };
+        (exists != 0).then_some(ray)
+    }
+
+    /// Solves a MIP from `start`, telling `listener` of every solution and of the dual bound. The
+    /// listener returns true to stop. Returns the ending and the number of nodes.
+    pub(in crate::exact) fn solve_mip(
+        &mut self,
+        start: &[f64],
+        budget: &Budget<'_>,
+        mut listener: &mut dyn FnMut(MipEvent<'_>) -> bool,
+    ) -> Result<(Ending, u64)> {
+        // The default relative gap of 1e-4 gives wrong optima. Costs are integers, so an absolute
+        // gap below 1 is closed. `objective_bound` is no safe cutoff for a MIP, and stays unset.
+        self.model.set_option("mip_rel_gap", 0.0);
+        self.model.set_option("mip_abs_gap", 0.9);
+        // The start is near the optimum, so these searches for solutions only take time.
+        self.model.set_option("mip_heuristic_effort", 0.0);
+        for search in ["rins", "rens", "root_reduced_cost", "feasibility_jump"] {
+            self.model.set_option(format!("mip_heuristic_run_{search}"), false);
+        }
+        self.model.set_option("mip_allow_restart", false);
+        self.model.set_option("random_seed", (budget.seed % (1 << 31)) as i32);
+        assert_eq!(start.len(), self.model.num_cols());
+        // SAFETY: `start` has a value for each column. `listener` outlives the run, and the
+        // callback is taken off before this function returns.
+        unsafe {
+            check(
+                sys::Highs_setSolution(self.raw(), start.as_ptr(), null(), null(), null()),
+                "take a start",
+            )?;
+            check(
+                sys::Highs_setCallback(self.raw(), Some(relay), (&raw mut listener).cast()),
+                "set a callback",
+            )?;
+            sys::Highs_startCallback(self.raw(), sys::kHighsCallbackMipSolution);
+            sys::Highs_startCallback(self.raw(), sys::kHighsCallbackMipInterrupt);
+        }
+        let ending = self.run(budget);
+        let (mut bound, mut nodes) = (f64::NEG_INFINITY, 0);
+        // SAFETY: the names are terminated, and the numbers outlive the calls.
+        unsafe {
+            sys::Highs_setCallback(self.raw(), None, null_mut());
+            sys::Highs_getDoubleInfoValue(self.raw(), c"mip_dual_bound".as_ptr(), &raw mut bound);
+            sys::Highs_getInt64InfoValue(self.raw(), c"mip_node_count".as_ptr(), &raw mut nodes);
+        }
+        if ending == Ending::Optimal {
+            // A model that presolve finishes reports no solution on the way.
+            listener(MipEvent::Solution(&self.solution()[0]));
+            listener(MipEvent::Bound(bound));
+        }
+        Ok((ending, nodes.max(0) as u64))
+    }
+}
+
+unsafe extern "C" fn relay(
+    kind: c_int,
+    _message: *const c_char,
+    out: *const sys::HighsCallbackDataOut,
+    answer: *mut sys::HighsCallbackDataIn,
+    listener: *mut c_void,
+) {
+    // SAFETY: `listener` is the pointer that `solve_mip` set, and HiGHS passes valid data whose
+    // solution has the stated size.
+    unsafe {
+        let listener = &mut *listener.cast::<&mut dyn FnMut(MipEvent<'_>) -> bool>();
+        let out = &*out;
+        if kind == sys::kHighsCallbackMipInterrupt {
+            // The flag is sticky, so it is written on every call.
+            (*answer).user_interrupt = listener(MipEvent::Bound(out.mip_dual_bound)).into();
+        } else if !out.mip_solution.is_null() {
+            listener(MipEvent::Solution(std::slice::from_raw_parts(
+                out.mip_solution,
+                out.mip_solution_size as usize,
+            )));
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The variables and degree equations of the integer model.
+//!
+//! There is a binary variable for each link. A stop has at most one more: whether the tour
+//! switches there, or whether it leaves the stop out.
+
+use crate::problem::{Cost, DEPOT, End, Ends, Leg, Problem, Reversible, Stop, Switch, Tour};
+
+/// A leg as a variable, from a departure to an arrival. Between folded stops it also stands for
+/// the same leg backwards, and then its lower stop comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(in crate::exact) struct Link {
+    pub(in crate::exact) a: End,
+    pub(in crate::exact) b: End,
+    pub(in crate::exact) cost: i32,
+}
+
+pub(in crate::exact) struct Model<'a> {
+    pub(in crate::exact) problem: &'a Problem,
+    pub(in crate::exact) ends: Ends,
+    /// For each end, the degree equation that counts it.
+    degree_row: Vec<u32>,
+    /// For each degree equation, its stop. A folded stop has one, with right-hand side 2.
+    /// A directed stop has two, for arriving once and for leaving once.
+    pub(in crate::exact) degree_stops: Vec<Stop>,
+    /// The stops that have a variable of their own, with its cost. These columns come first.
+    pub(in crate::exact) stop_columns: Vec<(Stop, Cost)>,
+    column_of: Vec<Option<usize>>,
+}
+
+impl<'a> Model<'a> {
+    pub(in crate::exact) fn new(problem: &'a Problem, fold: Reversible) -> Self {
+        let ends = Ends::new(problem, fold);
+        let (mut degree_row, mut degree_stops) = (Vec::new(), Vec::new());
+        let (mut stop_columns, mut column_of) = (Vec::new(), Vec::new());
+        for stop in 0..problem.stops() {
+            let (first, is_directed) = (degree_stops.len() as u32, !ends.is_folded(stop));
+            let leaves = |end| is_directed && ends.departure_port(end).is_some();
+            degree_row.extend(ends.of(stop).map(|end| first + u32::from(leaves(end))));
+            degree_stops.extend(std::iter::repeat_n(stop, 1 + usize::from(is_directed)));
+            let cost = match problem.switch() {
+                Switch::Price(price) if problem.ports(stop) > 1 => Some(price),
+                _ => problem.prize(stop),
+            };
+            column_of.push(cost.map(|_| stop_columns.len()));
+            stop_columns.extend(cost.map(|cost| (stop, cost)));
+        }
+        Self { problem, ends, degree_row, degree_stops, stop_columns, column_of }
+    }
+
+    #[inline]
+    pub(in crate::exact) fn degree_row(&self, end: End) -> usize {
+        self.degree_row[end as usize] as usize
+    }
+
+    /// The right-hand side of a degree equation.
+    pub(in crate::exact) fn degree(&self, row: usize) -> i32 {
+        1 + i32::from(self.ends.is_folded(self.degree_stops[row]))
+    }
+
+    /// The column of a stop's own variable.
+    pub(in crate::exact) fn column_of(&self, stop: Stop) -> Option<usize> {
+        self.column_of[stop]
+    }
+
+    /// The column that says a stop is left out. It enters the stop's degree equations with their
+    /// right-hand side as its coefficient.
+    pub(in crate::exact) fn skip_column(&self, stop: Stop) -> Option<usize> {
+        self.problem.prize(stop).and(self.column_of[stop])
+    }
+
+    fn is_backwards(&self, from: Stop, to: Stop) -> bool {
+        from > to && self.ends.is_folded(from) && self.ends.is_folded(to)
+    }
+
+    fn link(&self, from: Stop, to: Stop, leg: Leg) -> Link {
+        let (a, b) = (self.ends.departure(from, leg.leave), self.ends.arrival(to, leg.enter));
+        let (a, b) = if self.is_backwards(from, to) { (b, a) } else { (a, b) };
+        Link { a, b, cost: leg.cost() as i32 }
+    }
+
+    pub(in crate::exact) fn all_links(&self) -> Vec<Link> {
+        let mut links = Vec::new();
+        for from in 0..self.problem.stops() {
+            for to in (0..self.problem.stops()).filter(|&to| !self.is_backwards(from, to)) {
+                if from != to || (from == DEPOT && self.problem.may_stay_home()) {
+                    links.extend(
+                        self.problem.legs(from, to).iter().map(|&leg| self.link(from, to, leg)),
+                    );
+                }
+            }
+        }
+        links
+    }
+
+    pub(in crate::exact) fn links_of(&self, tour: &Tour) -> impl Iterator<Item = Link> {
+        tour.legs().map(|(from, to, leg)| self.link(from, to, leg))
+    }
+
+    /// The value of each column in `tour`, for a model over `links` that hold the tour's.
+    pub(in crate::exact) fn values_of(&self, tour: &Tour, links: &[Link]) -> Vec<f64> {
+        let is_optional = |&(stop, _): &(Stop, Cost)| f64::from(self.problem.prize(stop).is_some());
+        let mut values: Vec<_> = self.stop_columns.iter().map(is_optional).collect();
+        for ((_, stop, arriving), (_, _, leaving)) in
+            tour.legs().zip(tour.legs().skip(1).chain(tour.legs()))
+        {
+            if let Some(column) = self.column_of(stop) {
+                values[column] = f64::from(arriving.enter != leaving.leave);
+            }
+        }
+        let used: std::collections::HashSet<_> = self.links_of(tour).collect();
+        values.extend(links.iter().map(|link| f64::from(used.contains(link))));
+        values
+    }
+
+    /// The links of `tour` and the few cheapest at each stop. Pricing brings in the rest.
+    pub(in crate::exact) fn first_links(&self, all: &[Link], tour: &Tour) -> Vec<Link> {
+        let binding = self.problem.has_binding_ports();
+        let (group, kept): (&dyn Fn(End) -> usize, _) =
+            if binding { (&|end| end as usize, 3) } else { (&|end| self.degree_row(end), 6) };
+        let mut cheapest = vec![Vec::<Link>::new(); self.ends.count()];
+        // The last legs of a path may all be free, and would crowd out the others.
+        let closes = |link: &Link| !self.ends.is_folded(DEPOT) && self.ends.stop(link.b) == DEPOT;
+        for &link in all.iter().filter(|link| !closes(link)) {
+            for list in [link.a, link.b].map(group) {
+                let list = &mut cheapest[list];
+                if list.get(kept - 1).is_none_or(|last| link.cost < last.cost) {
+                    list.insert(list.partition_point(|other| other.cost <= link.cost), link);
+                    list.truncate(kept);
+                }
+            }
+        }
+        let mut links: Vec<_> = cheapest.into_iter().flatten().chain(self.links_of(tour)).collect();
+        links.sort_unstable();
+        links.dedup();
+        links
+    }
+}

@@ -1,0 +1,95 @@
+//! A solution of the relaxation, by its support.
+
+use super::model::{Link, Model};
+use super::row::{Marks, Row};
+use crate::problem::{End, Stop};
+
+const ZERO: f64 = 1e-7;
+
+pub(in crate::exact) struct Point {
+    /// The links with a positive value.
+    pub(in crate::exact) links: Vec<(Link, f64)>,
+    /// The values of the stops' own columns.
+    pub(in crate::exact) own: Vec<f64>,
+    /// The sum of all links between two stops, the lower stop first.
+    pub(in crate::exact) edges: Vec<(Stop, Stop, f64)>,
+    /// The other end and the value of each link at an end, from `starts[end]` on.
+    incident: Vec<(End, f64)>,
+    starts: Vec<u32>,
+}
+
+impl Point {
+    /// `values` holds the stops' own columns and then `links`.
+    pub(in crate::exact) fn new(model: &Model<'_>, links: &[Link], values: &[f64]) -> Self {
+        let (own, values) = values.split_at(model.stop_columns.len());
+        let links: Vec<_> = links
+            .iter()
+            .copied()
+            .zip(values.iter().copied())
+            .filter(|link| link.1 > ZERO)
+            .collect();
+        let stops = |link: &Link| (model.ends.stop(link.a), model.ends.stop(link.b));
+        let mut edges: Vec<_> = links
+            .iter()
+            .map(|(link, value)| (stops(link), *value))
+            .filter(|((a, b), _)| a != b)
+            .map(|((a, b), value)| (a.min(b), a.max(b), value))
+            .collect();
+        edges.sort_unstable_by_key(|&(a, b, _)| (a, b));
+        edges.dedup_by(|next, kept| {
+            let is_same = (next.0, next.1) == (kept.0, kept.1);
+            kept.2 += if is_same { next.2 } else { 0.0 };
+            is_same
+        });
+        let mut starts = vec![0; model.ends.count() + 1];
+        for end in links.iter().flat_map(|(link, _)| [link.a, link.b]) {
+            starts[end as usize] += 1;
+        }
+        for end in 1..starts.len() {
+            starts[end] += starts[end - 1];
+        }
+        let mut incident = vec![(0, 0.0); 2 * links.len()];
+        for &(link, value) in &links {
+            for (end, other) in [(link.a, link.b), (link.b, link.a)] {
+                starts[end as usize] -= 1;
+                incident[starts[end as usize] as usize] = (other, value);
+            }
+        }
+        Self { links, own: own.to_vec(), edges, incident, starts }
+    }
+
+    #[inline]
+    pub(in crate::exact) fn at(&self, end: End) -> &[(End, f64)] {
+        &self.incident[self.starts[end as usize] as usize..self.starts[end as usize + 1] as usize]
+    }
+
+    pub(in crate::exact) fn flow(&self, end: End) -> f64 {
+        self.at(end).iter().map(|link| link.1).sum()
+    }
+
+    /// The value of a stop's own variable, or 0 if it has none.
+    pub(in crate::exact) fn own(&self, model: &Model<'_>, stop: Stop) -> f64 {
+        model.column_of(stop).map_or(0.0, |column| self.own[column])
+    }
+
+    /// How much of a stop is visited.
+    pub(in crate::exact) fn visit(&self, model: &Model<'_>, stop: Stop) -> f64 {
+        1.0 - model.skip_column(stop).map_or(0.0, |column| self.own[column])
+    }
+
+    /// By how much the point falls short of a row. It is negative if the row is slack.
+    pub(in crate::exact) fn violation(&self, row: &Row, marks: &mut Marks) -> f64 {
+        let mut sum: f64 =
+            row.stop_terms.iter().map(|&(column, times)| self.own[column] * f64::from(times)).sum();
+        marks.with(row, |marks| {
+            for &(end, mark) in row.marks() {
+                for &(other, value) in self.at(end) {
+                    // A link with two marked ends is met from both.
+                    let share = if marks.of(other) == 0 { value } else { value / 2.0 };
+                    sum += share * f64::from(row.coefficient(mark, marks.of(other)));
+                }
+            }
+        });
+        f64::from(row.rhs) - sum
+    }
+}

@@ -1,0 +1,137 @@
+//! Exact bounds from inexact duals.
+//!
+//! Every variable lies between 0 and 1, so any multipliers y of the right signs give a true
+//! bound: y.b plus every negative reduced cost. HiGHS's duals are rounded to integers first, and
+//! the search prunes on that bound alone.
+
+use std::sync::Arc;
+
+use super::model::{Link, Model};
+use super::row::Row;
+use crate::problem::Cost;
+pub(in crate::exact) use crate::proof::UNIT;
+
+/// Multipliers in units of 1 / [`UNIT`].
+#[derive(Debug, Clone, Default)]
+pub(in crate::exact) struct Multipliers {
+    pub(in crate::exact) degrees: Vec<i128>,
+    /// Only positive ones.
+    pub(in crate::exact) rows: Vec<(Arc<Row>, i128)>,
+}
+
+impl Multipliers {
+    /// Half the cheapest link at each degree equation, which gives a bound before any LP is solved.
+    pub(in crate::exact) fn cheapest_links(model: &Model<'_>, links: &[Link]) -> Self {
+        let mut cheapest = vec![i32::MAX; model.degree_stops.len()];
+        for link in links {
+            for row in [link.a, link.b].map(|end| model.degree_row(end)) {
+                cheapest[row] = cheapest[row].min(link.cost);
+            }
+        }
+        Self {
+            degrees: cheapest.into_iter().map(|cost| i128::from(cost) * UNIT / 2).collect(),
+            rows: Vec::new(),
+        }
+    }
+}
+
+pub(in crate::exact) struct Pricing {
+    /// No tour of the priced links that meets the rows costs less, in units of 1 / [`UNIT`].
+    pub(in crate::exact) value: i128,
+    /// The links that could be in a tour below the cutoff, with their reduced costs.
+    pub(in crate::exact) cheap: Vec<(Link, i128)>,
+}
+
+impl Pricing {
+    /// Costs are integers, so the value is rounded up.
+    pub(in crate::exact) fn bound(&self) -> Cost {
+        (self.value + UNIT - 1).div_euclid(UNIT).clamp(Cost::MIN.into(), Cost::MAX.into()) as Cost
+    }
+}
+
+/// Prices `links`. With a cutoff, those that no cheaper tour can use are left out of the result.
+/// Without one, all but those of negative reduced cost are.
+pub(in crate::exact) fn price(
+    model: &Model<'_>,
+    multipliers: &Multipliers,
+    links: &[Link],
+    cutoff: Option<Cost>,
+) -> Pricing {
+    let costs = ReducedCosts::new(model, multipliers);
+    let mut cheap: Vec<_> =
+        links.iter().filter_map(|&link| Some((link, costs.at_most(link, -1)?))).collect();
+    let value = costs.constant + cheap.iter().map(|link| link.1).sum::<i128>();
+    if let Some(room) =
+        cutoff.map(|cutoff| i128::from(cutoff - 1) * UNIT - value).filter(|&room| room >= 0)
+    {
+        cheap = links.iter().filter_map(|&link| Some((link, costs.at_most(link, room)?))).collect();
+    }
+    Pricing { value, cheap }
+}
+
+struct ReducedCosts<'a> {
+    rows: &'a [(Arc<Row>, i128)],
+    /// y.b, plus the negative reduced costs of the stops' own columns.
+    constant: i128,
+    /// For each end, its degree's multiplier plus the most that its rows can add for a link.
+    reach: Vec<i128>,
+    /// For each end, its degree's multiplier plus what its rows add for a link to an unmarked end.
+    load: Vec<i128>,
+    /// For each end, the rows that mark it, in order.
+    marks: Vec<Vec<(u32, u64)>>,
+}
+
+impl<'a> ReducedCosts<'a> {
+    fn new(model: &Model<'_>, multipliers: &'a Multipliers) -> Self {
+        let mut constant = 0;
+        let mut own: Vec<_> =
+            model.stop_columns.iter().map(|&(_, cost)| i128::from(cost) * UNIT).collect();
+        for (equation, multiplier) in multipliers.degrees.iter().enumerate() {
+            let amount = multiplier * i128::from(model.degree(equation));
+            constant += amount;
+            if let Some(column) = model.skip_column(model.degree_stops[equation]) {
+                own[column] -= amount;
+            }
+        }
+        let ends = 0..model.ends.count() as u32;
+        let mut reach: Vec<_> =
+            ends.map(|end| multipliers.degrees[model.degree_row(end)]).collect();
+        let mut load = reach.clone();
+        let mut marks = vec![Vec::new(); reach.len()];
+        for ((row, multiplier), index) in multipliers.rows.iter().zip(0..) {
+            constant += multiplier * i128::from(row.rhs);
+            for &(column, times) in &row.stop_terms {
+                own[column] -= multiplier * i128::from(times);
+            }
+            for &(end, mark) in row.marks() {
+                reach[end as usize] += multiplier * i128::from(row.reach(mark));
+                load[end as usize] += multiplier * i128::from(row.coefficient(mark, 0));
+                marks[end as usize].push((index, mark));
+            }
+        }
+        constant += own.iter().map(|&cost| cost.min(0)).sum::<i128>();
+        Self { rows: &multipliers.rows, constant, reach, load, marks }
+    }
+
+    /// The link's reduced cost, if it is at most `limit`.
+    #[inline]
+    fn at_most(&self, link: Link, limit: i128) -> Option<i128> {
+        let (a, b, cost) = (link.a as usize, link.b as usize, i128::from(link.cost) * UNIT);
+        if cost - self.reach[a] - self.reach[b] > limit {
+            return None;
+        }
+        // The loads are right but for the rows that mark both ends.
+        let mut reduced = cost - self.load[a] - self.load[b];
+        let (mut left, mut right) = (&self.marks[a][..], &self.marks[b][..]);
+        while let ([(i, x), ..], [(j, y), ..]) = (left, right) {
+            if i == j {
+                let (row, multiplier) = &self.rows[*i as usize];
+                let excess =
+                    row.coefficient(*x, 0) + row.coefficient(*y, 0) - row.coefficient(*x, *y);
+                reduced += multiplier * i128::from(excess);
+            }
+            (left, right) = (&left[usize::from(i <= j)..], &right[usize::from(j <= i)..]);
+        }
+        (reduced <= limit).then_some(reduced)
+    }
+}

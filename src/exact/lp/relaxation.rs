@@ -1,0 +1,310 @@
+//! A warm LP over some of the links and some of the cuts.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use super::formulation::formulate;
+use super::highs::{AT_LOWER, BASIC, Basis, Ending, Solver, Vectors};
+use super::model::{Link, Model};
+use super::point::Point;
+use super::pricing::{Multipliers, UNIT};
+use super::row::{Marks, Row};
+use super::sparse::RowWriter;
+use crate::error::Result;
+use crate::problem::Budget;
+
+/// All that it takes to set an LP up again, on any thread.
+#[derive(Default)]
+pub(in crate::exact) struct Snapshot {
+    links: Vec<Link>,
+    rows: Vec<Arc<Row>>,
+    basis: Option<Basis>,
+}
+
+impl Snapshot {
+    pub(in crate::exact) fn of_links(links: Vec<Link>) -> Self {
+        Self { links, ..Self::default() }
+    }
+}
+
+struct Active {
+    row: Arc<Row>,
+    /// The multiples of degree equations that were taken off it.
+    shifts: Vec<(usize, i32)>,
+    rhs: i32,
+    /// For how many solves in a row its dual has been 0.
+    idle: u32,
+}
+
+pub(in crate::exact) struct Relaxation<'a> {
+    model: &'a Model<'a>,
+    solver: Solver,
+    links: Vec<Link>,
+    rows: Vec<Active>,
+    values: Vec<f64>,
+    reduced: Vec<f64>,
+    duals: Vec<f64>,
+    /// The objective of the last solve.
+    pub(in crate::exact) value: f64,
+    /// A measure of the time spent that does not depend on the clock.
+    pub(in crate::exact) work: u64,
+}
+
+impl<'a> Relaxation<'a> {
+    pub(in crate::exact) fn new(model: &'a Model<'a>, snapshot: &Snapshot) -> Result<Self> {
+        let mut solver = formulate(model, &snapshot.links, &[], false)?;
+        solver.prepare_for_simplex();
+        let mut lp = Self {
+            model,
+            solver,
+            links: snapshot.links.clone(),
+            rows: Vec::new(),
+            values: Vec::new(),
+            reduced: Vec::new(),
+            duals: Vec::new(),
+            value: f64::NEG_INFINITY,
+            work: 0,
+        };
+        lp.add_rows(&snapshot.rows)?;
+        snapshot.basis.iter().for_each(|basis| lp.solver.set_basis(basis));
+        Ok(lp)
+    }
+
+    pub(in crate::exact) fn snapshot(&mut self) -> Snapshot {
+        Snapshot {
+            links: self.links.clone(),
+            rows: self.rows().cloned().collect(),
+            basis: Some(self.solver.basis()),
+        }
+    }
+
+    pub(in crate::exact) fn links(&self) -> &[Link] {
+        &self.links
+    }
+
+    pub(in crate::exact) fn rows(&self) -> impl Iterator<Item = &Arc<Row>> {
+        self.rows.iter().map(|active| &active.row)
+    }
+
+    pub(in crate::exact) fn add_rows(&mut self, rows: &[Arc<Row>]) -> Result<()> {
+        let mut writer = RowWriter::new(self.model, &self.links);
+        let (mut lower, mut vectors) = (Vec::new(), Vectors::default());
+        for row in rows {
+            let sparse = writer.write(row);
+            lower.push(sparse.rhs.into());
+            vectors.push(sparse.entries);
+            self.rows.push(Active {
+                row: Arc::clone(row),
+                shifts: sparse.shifts,
+                rhs: sparse.rhs,
+                idle: 0,
+            });
+        }
+        self.solver.add_rows(&lower, &vectors)
+    }
+
+    pub(in crate::exact) fn add_links(&mut self, links: &[Link]) -> Result<()> {
+        let model = self.model;
+        let equations = |link: &Link| [model.degree_row(link.a), model.degree_row(link.b)];
+        let mut columns: Vec<_> =
+            links.iter().map(|link| equations(link).map(|row| (row, 1)).to_vec()).collect();
+        let (mut marks, mut shifts) = (Marks::new(model), vec![0; model.degree_stops.len()]);
+        for (active, index) in self.rows.iter().zip(shifts.len()..) {
+            active.shifts.iter().for_each(|&(equation, shift)| shifts[equation] = shift);
+            marks.with(&active.row, |marks| {
+                for (link, column) in links.iter().zip(&mut columns) {
+                    let [a, b] = equations(link);
+                    let coefficient = marks.coefficient(&active.row, *link) - shifts[a] - shifts[b];
+                    column.extend((coefficient != 0).then_some((index, coefficient)));
+                }
+            });
+            active.shifts.iter().for_each(|&(equation, _)| shifts[equation] = 0);
+        }
+        let mut vectors = Vectors::default();
+        columns.into_iter().for_each(|column| vectors.push(column));
+        self.links.extend(links);
+        self.solver
+            .add_columns(&links.iter().map(|link| link.cost.into()).collect::<Vec<_>>(), &vectors)
+    }
+
+    /// Takes out the cuts that have not mattered for more than `patience` solves. The last
+    /// solution stays optimal, so the basis stays valid.
+    pub(in crate::exact) fn purge_rows(&mut self, patience: u32) -> Result<Vec<Arc<Row>>> {
+        let first = self.model.degree_stops.len();
+        let status = self.solver.basis().rows;
+        let is_doomed = |(active, status): (&Active, &i32)| {
+            active.idle > patience && *status == BASIC && !active.row.is_branch()
+        };
+        let doomed: Vec<_> = self.rows.iter().zip(&status[first..]).map(is_doomed).collect();
+        if doomed.contains(&true) {
+            self.solver
+                .delete_rows(std::iter::repeat_n(false, first).chain(doomed.iter().copied()))?;
+        }
+        let mut doomed = doomed.into_iter();
+        Ok(self
+            .rows
+            .extract_if(.., |_| doomed.next() == Some(true))
+            .map(|active| active.row)
+            .collect())
+    }
+
+    /// Takes out unused links whose reduced cost is above `limit`, and the dearest beyond a few
+    /// for each stop. Pricing brings them back if they are needed.
+    pub(in crate::exact) fn purge_links(&mut self, limit: f64) -> Result<()> {
+        let first = self.model.stop_columns.len();
+        let most = crate::heuristics::tune("COLS", 4.0) as usize
+            * self.model.degree_stops.len().max(self.model.ends.count() / 4)
+            + 100;
+        let mut sorted = self.reduced[first..].to_vec();
+        let limit = if sorted.len() > most {
+            limit.min(sorted.select_nth_unstable_by(most, f64::total_cmp).1.max(1e-6))
+        } else {
+            limit
+        };
+        let status = self.solver.basis().columns;
+        let doomed: Vec<_> = (0..status.len())
+            .map(|at| at >= first && status[at] == AT_LOWER && self.reduced[at] > limit)
+            .collect();
+        if doomed.contains(&true) {
+            self.solver.delete_columns(doomed.iter().copied())?;
+            fn keep<T>(list: &mut Vec<T>, doomed: &[bool]) {
+                let mut doomed = doomed.iter();
+                list.retain(|_| doomed.next() == Some(&false));
+            }
+            keep(&mut self.links, &doomed[first..]);
+            keep(&mut self.values, &doomed);
+            keep(&mut self.reduced, &doomed);
+        }
+        Ok(())
+    }
+
+    /// Solves, and stops early if the objective passes `cutoff`.
+    pub(in crate::exact) fn solve(&mut self, cutoff: f64, budget: &Budget<'_>) -> Ending {
+        let mut ending = self.run(cutoff, None, budget);
+        if ending == Ending::Failed {
+            self.solver.forget_basis();
+            ending = self.run(cutoff, None, budget);
+        }
+        if matches!(ending, Ending::Optimal | Ending::CutOff) {
+            self.value = self.solver.objective();
+            [self.values, self.reduced, self.duals] = self.solver.solution();
+            for (active, dual) in
+                self.rows.iter_mut().zip(&self.duals[self.model.degree_stops.len()..])
+            {
+                active.idle = if *dual > 1e-9 { 0 } else { active.idle + 1 };
+            }
+        }
+        ending
+    }
+
+    fn run(&mut self, cutoff: f64, iterations: Option<usize>, budget: &Budget<'_>) -> Ending {
+        /// Setting a solve up takes about as long as this many iterations.
+        const SET_UP: u64 = 20;
+        let ending = self.solver.solve_lp(cutoff, iterations, budget);
+        self.work += (self.solver.iterations() + SET_UP)
+            * (self.model.degree_stops.len() + self.rows.len()) as u64;
+        ending
+    }
+
+    pub(in crate::exact) fn point(&self) -> Point {
+        Point::new(self.model, &self.links, &self.values)
+    }
+
+    /// The duals of the last solve.
+    pub(in crate::exact) fn multipliers(&self) -> Multipliers {
+        self.round(&self.duals, 1.0)
+    }
+
+    /// After an infeasible solve: multipliers along the ray, so large that their bound on the
+    /// LP's own links is far above `cost`.
+    pub(in crate::exact) fn ray(&mut self, cost: f64) -> Option<Multipliers> {
+        let ray = self.solver.ray()?;
+        let largest = ray.iter().fold(f64::MIN_POSITIVE, |largest, y| y.abs().max(largest));
+        Some(self.round(&ray, cost * 1e6 / largest))
+    }
+
+    fn round(&self, duals: &[f64], scale: f64) -> Multipliers {
+        /// Keeps every sum of the pricing far inside 128 bits.
+        const LARGEST: f64 = 1e27;
+        let exact =
+            |dual: &f64| (dual * scale * UNIT as f64).round().clamp(-LARGEST, LARGEST) as i128;
+        let (degrees, rows) = duals.split_at(self.model.degree_stops.len());
+        let mut multipliers =
+            Multipliers { degrees: degrees.iter().map(exact).collect(), rows: Vec::new() };
+        for (active, multiplier) in
+            self.rows.iter().zip(rows.iter().map(exact)).filter(|row| row.1 > 0)
+        {
+            for &(equation, shift) in &active.shifts {
+                multipliers.degrees[equation] -= multiplier * i128::from(shift);
+            }
+            multipliers.rows.push((Arc::clone(&active.row), multiplier));
+        }
+        multipliers
+    }
+
+    /// The links of `priced` that are not in the LP and would improve it, the best first.
+    pub(in crate::exact) fn missing(&self, priced: &[(Link, i128)]) -> Vec<Link> {
+        let mut negative: Vec<_> = priced
+            .iter()
+            .filter(|link| link.1 < -UNIT / 100_000)
+            .map(|&(link, cost)| (cost, link))
+            .collect();
+        let present: HashSet<_> = self.links.iter().map(|link| (link.a, link.b)).collect();
+        negative.retain(|(_, link)| !present.contains(&(link.a, link.b)));
+        negative.sort_unstable();
+        // One poor dual makes every link at its stop look good, so each stop gets only a few.
+        let mut taken = vec![0; self.model.degree_stops.len()];
+        let few = 4 + 200 / taken.len();
+        negative.retain(|(_, link)| {
+            let rows = [link.a, link.b].map(|end| self.model.degree_row(end));
+            let has_room = rows.iter().all(|&row| taken[row] < few);
+            rows.iter().for_each(|&row| taken[row] += usize::from(has_room));
+            has_room
+        });
+        negative.into_iter().map(|(_, link)| link).collect()
+    }
+
+    /// Strong branching. `choose` is given a function that estimates the objective of the two
+    /// children of each of `choices`, by a few iterations. The LP is as before afterwards.
+    pub(in crate::exact) fn probe<T>(
+        &mut self,
+        choices: &[&[Arc<Row>; 2]],
+        (cutoff, iterations): (f64, usize),
+        budget: &Budget<'_>,
+        choose: impl FnOnce(&mut dyn FnMut(usize) -> Result<[f64; 2]>) -> Result<T>,
+    ) -> Result<T> {
+        let (before, cuts) = (self.solver.basis(), self.rows.len());
+        // The upper child's row serves both children, with its bounds changed.
+        self.add_rows(&choices.iter().map(|rows| Arc::clone(&rows[1])).collect::<Vec<_>>())?;
+        let free =
+            |solver: &mut Solver, row| solver.set_row_bounds(row, f64::NEG_INFINITY, f64::INFINITY);
+        let rows = before.rows.len()..before.rows.len() + choices.len();
+        rows.clone().try_for_each(|row| free(&mut self.solver, row))?;
+        let start = self.solver.basis();
+        let chosen = choose(&mut |choice| {
+            let row = rows.start + choice;
+            let at_least = f64::from(self.rows[cuts + choice].rhs);
+            let at_most = at_least - f64::from(choices[choice][0].rhs + choices[choice][1].rhs);
+            let mut values = [cutoff; 2];
+            for (value, (lower, upper)) in
+                values.iter_mut().zip([(f64::NEG_INFINITY, at_most), (at_least, f64::INFINITY)])
+            {
+                self.solver.set_row_bounds(row, lower, upper)?;
+                self.solver.set_basis(&start);
+                *value = match self.run(cutoff, Some(iterations), budget) {
+                    Ending::Optimal | Ending::Stopped => {
+                        self.solver.objective().min(cutoff).max(self.value)
+                    }
+                    Ending::Infeasible | Ending::CutOff => cutoff,
+                    Ending::Failed => self.value,
+                };
+            }
+            free(&mut self.solver, row)?;
+            Ok(values)
+        })?;
+        self.solver.delete_rows((0..rows.end).map(|row| rows.contains(&row)))?;
+        self.rows.truncate(cuts);
+        self.solver.set_basis(&before);
+        Ok(chosen)
+    }
+}

@@ -1,0 +1,93 @@
+//! The form in which a row goes to HiGHS: with multiples of degree equations taken off, which
+//! leaves the same inequality with far fewer entries.
+
+use super::model::{Link, Model};
+use super::row::{Marks, Row};
+
+pub(super) struct SparseRow {
+    /// The degree equations that were subtracted, each with its multiple.
+    pub(super) shifts: Vec<(usize, i32)>,
+    /// Columns with their coefficients.
+    pub(super) entries: Vec<(usize, i32)>,
+    pub(super) rhs: i32,
+}
+
+/// Writes rows over one list of links.
+pub(super) struct RowWriter<'a> {
+    model: &'a Model<'a>,
+    links: &'a [Link],
+    marks: Marks,
+    /// For each degree equation, the links in it.
+    incident: Vec<Vec<u32>>,
+    coefficients: Vec<i32>,
+}
+
+impl<'a> RowWriter<'a> {
+    pub(super) fn new(model: &'a Model<'a>, links: &'a [Link]) -> Self {
+        let mut incident = vec![Vec::new(); model.degree_stops.len()];
+        for (index, link) in links.iter().enumerate() {
+            incident[model.degree_row(link.a)].push(index as u32);
+            incident[model.degree_row(link.b)].push(index as u32);
+        }
+        Self {
+            model,
+            links,
+            marks: Marks::new(model),
+            incident,
+            coefficients: vec![0; links.len()],
+        }
+    }
+
+    pub(super) fn write(&mut self, row: &Row) -> SparseRow {
+        let Self { model, links, marks, incident, coefficients } = self;
+        let mut equations: Vec<_> =
+            row.marks().iter().map(|&(end, _)| model.degree_row(end)).collect();
+        equations.dedup();
+        let touched = || {
+            equations.iter().flat_map(|&equation| &incident[equation]).map(|&link| link as usize)
+        };
+        marks.with(row, |marks| {
+            touched().for_each(|link| coefficients[link] = marks.coefficient(row, links[link]))
+        });
+        let mut sparse =
+            SparseRow { shifts: Vec::new(), entries: row.stop_terms.clone(), rhs: row.rhs };
+        for &equation in &equations {
+            let shift =
+                commonest(incident[equation].iter().map(|&link| coefficients[link as usize]));
+            if shift != 0 {
+                incident[equation].iter().for_each(|&link| coefficients[link as usize] -= shift);
+                sparse.shift(model, equation, shift);
+            }
+        }
+        let first = model.stop_columns.len();
+        sparse
+            .entries
+            .extend(touched().map(|link| (first + link, std::mem::take(&mut coefficients[link]))));
+        sparse.entries.retain(|&(_, coefficient)| coefficient != 0);
+        sparse
+    }
+}
+
+impl SparseRow {
+    fn shift(&mut self, model: &Model<'_>, equation: usize, shift: i32) {
+        let amount = shift * model.degree(equation);
+        self.shifts.push((equation, shift));
+        self.rhs -= amount;
+        if let Some(column) = model.skip_column(model.degree_stops[equation]) {
+            match self.entries.iter_mut().find(|entry| entry.0 == column) {
+                Some(entry) => entry.1 -= amount,
+                None => self.entries.push((column, -amount)),
+            }
+        }
+    }
+}
+
+/// The small value that occurs most often, and 0 on a tie with it.
+fn commonest(values: impl Iterator<Item = i32>) -> i32 {
+    let mut counts = [0; 16];
+    for value in values.filter(|value| (-4..12).contains(value)) {
+        counts[(value + 4) as usize] += 2;
+    }
+    counts[4] += 1;
+    (0..16).max_by_key(|&index| counts[index]).map_or(0, |index| index as i32 - 4)
+}

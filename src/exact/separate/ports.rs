@@ -1,0 +1,144 @@
+//! Subtour cuts over ports, for forbidden switches: a set of ports that holds all of one stop and
+//! none of another is crossed twice.
+
+use super::MIN_VIOLATION;
+use crate::exact::lp::{Claim, Model, Point, Row};
+use crate::graph::Network;
+use crate::problem::{End, Stop};
+
+/// How many near ports decide the side of a port that the point does not use.
+const NEAR: usize = 24;
+
+pub(super) struct PortCuts {
+    /// For each port, the nearest ports of other stops. A port is named by its departure.
+    near: Vec<Vec<End>>,
+    /// Changes the pairs of stops that are tried from one call to the next.
+    calls: usize,
+}
+
+fn port_of(model: &Model<'_>, end: End) -> usize {
+    end.max(model.ends.opposite(end)) as usize
+}
+
+fn ports<'a>(model: &'a Model<'_>, stop: Stop) -> impl Iterator<Item = usize> + 'a {
+    (0..model.problem.ports(stop)).map(move |port| model.ends.departure(stop, port) as usize)
+}
+
+impl PortCuts {
+    pub(super) fn new(model: &Model<'_>) -> Self {
+        let Model { problem, ends, .. } = model;
+        let mut near = vec![Vec::new(); ends.count()];
+        for from in 0..problem.stops() {
+            let mut lists = vec![Vec::new(); problem.ports(from).into()];
+            for to in (0..problem.stops()).filter(|&to| to != from) {
+                for leg in problem.legs(from, to) {
+                    lists[usize::from(leg.leave)].push((leg.cost(), ends.departure(to, leg.enter)));
+                }
+            }
+            for (port, mut list) in ports(model, from).zip(lists) {
+                list.sort_unstable();
+                near[port] = list.into_iter().take(NEAR).map(|(_, end)| end).collect();
+            }
+        }
+        Self { near, calls: 0 }
+    }
+
+    /// Tries a few pairs of stops. If those give nothing and `thorough` is set, it tries all.
+    pub(super) fn separate(
+        &mut self,
+        model: &Model<'_>,
+        point: &Point,
+        thorough: bool,
+    ) -> Vec<Row> {
+        let stops = model.problem.stops();
+        let mut cuts = fans(model, point);
+        let links = point
+            .links
+            .iter()
+            .map(|(link, value)| (port_of(model, link.a), port_of(model, link.b), *value));
+        let mut network = Network::new(model.ends.count(), links);
+        for tried in 1..stops {
+            self.calls += 1;
+            // A stride that is prime and larger than any count of stops reaches every distance.
+            let distance = 1 + self.calls * 7_919 % (stops - 1);
+            for inside in 0..stops {
+                let outside = (inside + distance) % stops;
+                let sources: Vec<_> = ports(model, inside).collect();
+                let is_sink = |port: usize| model.ends.stop(port as End) == outside;
+                if let Some((_, side)) = network.cut_below(&sources, is_sink, 2.0 - MIN_VIOLATION) {
+                    cuts.push(self.cut(model, point, &side, inside, outside));
+                }
+            }
+            if tried >= 2 && (!cuts.is_empty() || (!thorough && tried >= 4)) {
+                break;
+            }
+        }
+        cuts
+    }
+
+    /// An unused port goes to the side of the nearest used one, or the next point would step round
+    /// the cut through it.
+    fn cut(
+        &self,
+        model: &Model<'_>,
+        point: &Point,
+        side: &[usize],
+        inside: Stop,
+        outside: Stop,
+    ) -> Row {
+        let mut is_inside = vec![false; model.ends.count()];
+        side.iter().for_each(|&port| is_inside[port] = true);
+        let is_used = |port: End| !point.at(port).is_empty();
+        let belongs = |&end: &End| {
+            let (stop, port) = (model.ends.stop(end), port_of(model, end));
+            if stop == inside
+                || stop == outside
+                || is_used(end)
+                || is_used(model.ends.opposite(end))
+            {
+                is_inside[port]
+            } else {
+                self.near[port]
+                    .iter()
+                    .find(|&&near| is_used(near))
+                    .is_some_and(|&near| is_inside[near as usize])
+            }
+        };
+        let (set, rest): (Vec<_>, Vec<_>) = (0..model.ends.count() as End).partition(belongs);
+        if set.len() <= rest.len() {
+            Row::on_set(model, Claim::Subtour { inside, outside }, set)
+        } else {
+            Row::on_set(model, Claim::Subtour { inside: outside, outside: inside }, rest)
+        }
+    }
+}
+
+/// For each stop, the cut around it and the ports that send it more than half of their flow.
+fn fans(model: &Model<'_>, point: &Point) -> Vec<Row> {
+    let Model { problem, ends, .. } = model;
+    let mut cuts = Vec::new();
+    for outside_port in (0..problem.stops()).flat_map(|stop| ports(model, stop)) {
+        let mut pass = vec![outside_port as End, ends.opposite(outside_port as End)];
+        pass.dedup();
+        let links = || pass.iter().flat_map(|&end| point.at(end));
+        let share = |stop: Stop| {
+            links()
+                .map(|&(end, value)| if ends.stop(end) == stop { value } else { -value })
+                .sum::<f64>()
+        };
+        let Some(inside) =
+            links().map(|link| ends.stop(link.0)).find(|&stop| share(stop) > MIN_VIOLATION)
+        else {
+            continue;
+        };
+        let own = ends.stop(outside_port as End);
+        if let Some(outside) = (0..problem.stops()).find(|&stop| stop != inside && stop != own) {
+            cuts.push(Row::on_set(
+                model,
+                Claim::Subtour { inside, outside },
+                ends.of(inside).chain(pass.iter().copied()),
+            ));
+        }
+    }
+    cuts
+}

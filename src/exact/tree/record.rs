@@ -1,0 +1,155 @@
+//! What the search keeps for a proof, and its translation into the proof's own, directed terms.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::exact::cutting::Certificate;
+use crate::exact::lp::{Claim, Model, Multipliers, Row};
+use crate::problem::{Cost, End, Ends, Reversible};
+use crate::proof::{self, Argument, Branch, Cut, Set, Step};
+
+struct Entry {
+    certificates: Vec<Certificate>,
+    /// Each child's number and row: none, or the lower child and then the upper.
+    children: Vec<(usize, Arc<Row>)>,
+}
+
+#[derive(Default)]
+pub(super) struct Record {
+    nodes: HashMap<usize, Entry>,
+}
+
+impl Record {
+    pub(super) fn insert(
+        &mut self,
+        id: usize,
+        certificates: Vec<Certificate>,
+        children: Vec<(usize, Arc<Row>)>,
+    ) {
+        self.nodes.insert(id, Entry { certificates, children });
+    }
+
+    /// The part of the tree that shows `bound`. A node that reaches it needs no children.
+    pub(super) fn argument(&self, model: &Model<'_>, bound: Cost) -> Result<Argument> {
+        let directed = Ends::new(model.problem, Reversible::Nowhere);
+        let mut writer =
+            Writer { model, directed, steps: Vec::new(), cuts: HashMap::new(), path: Vec::new() };
+        let mut open = vec![(0, 0, None)];
+        while let Some((id, depth, branch)) = open.pop() {
+            writer.path.truncate(depth);
+            writer.path.extend(branch);
+            let hole = || Error::solver(format!("the search tree does not show the bound {bound}"));
+            let Entry { certificates, children } = self.nodes.get(&id).ok_or_else(hole)?;
+            let closing = certificates.iter().position(|certificate| certificate.bound >= bound);
+            for certificate in certificates[..closing.unwrap_or(certificates.len())]
+                .iter()
+                .filter(|step| step.drops_links)
+            {
+                let multipliers = writer.multipliers(&certificate.multipliers);
+                writer.steps.push(Step::Reduce(multipliers));
+            }
+            let last = match closing {
+                Some(closing) => Step::Leaf(writer.multipliers(&certificates[closing].multipliers)),
+                None => {
+                    open.extend(
+                        children
+                            .iter()
+                            .rev()
+                            .map(|(id, row)| (*id, writer.path.len(), Some(&**row))),
+                    );
+                    Step::Branch(writer.branch(&children.first().ok_or_else(hole)?.1))
+                }
+            };
+            writer.steps.push(last);
+        }
+        Ok(Argument { bound, steps: writer.steps })
+    }
+}
+
+struct Writer<'a> {
+    model: &'a Model<'a>,
+    directed: Ends,
+    steps: Vec<Step>,
+    /// The number that each cut has in the proof.
+    cuts: HashMap<*const Row, usize>,
+    /// The branch rows from the root to the current node.
+    path: Vec<&'a Row>,
+}
+
+impl Writer<'_> {
+    fn multipliers(&mut self, multipliers: &Multipliers) -> proof::Multipliers {
+        let Model { problem, ends, .. } = self.model;
+        let degree = |end: End| multipliers.degrees[self.model.degree_row(end)];
+        let mut written = proof::Multipliers {
+            enter: (0..problem.stops()).map(|stop| degree(ends.arrival(stop, 0))).collect(),
+            leave: (0..problem.stops()).map(|stop| degree(ends.departure(stop, 0))).collect(),
+            cuts: Vec::new(),
+            branches: vec![0; self.path.len()],
+        };
+        for (row, multiplier) in &multipliers.rows {
+            match self.path.iter().position(|&branch| std::ptr::eq(branch, &raw const **row)) {
+                Some(depth) => written.branches[depth] = *multiplier,
+                None => written.cuts.push((self.cut(row), *multiplier)),
+            }
+        }
+        written
+    }
+
+    fn cut(&mut self, row: &Row) -> usize {
+        let next = self.cuts.len();
+        let number = *self.cuts.entry(row).or_insert(next);
+        if number == next {
+            let set = self.set(row.set());
+            self.steps.push(Step::Cut(match &row.claim {
+                &Claim::Subtour { inside, outside } => Cut::Subtour { set, inside, outside },
+                &Claim::Switch { stop } => Cut::Switch { set, stop },
+                Claim::Comb { teeth, splits } => {
+                    let tooth = |tooth| [0, 1].map(|half| self.set(row.half(tooth, half)).stops);
+                    Cut::Comb {
+                        handle: set,
+                        teeth: (0..*teeth).map(tooth).collect(),
+                        splits: splits.clone(),
+                    }
+                }
+                Claim::Crossings { .. } | Claim::Between { .. } => {
+                    unreachable!("a branch is on its node's path")
+                }
+            }));
+        }
+        number
+    }
+
+    fn branch(&self, row: &Row) -> Branch {
+        match row.claim {
+            Claim::Crossings { at_most, .. } => {
+                Branch::Crossings { set: self.set(row.set()), at_most: at_most as u32 }
+            }
+            _ => Branch::Between([0, 1].map(|half| self.set(row.half(0, half)))),
+        }
+    }
+
+    /// A folded end is both a departure and the arrival by the reverse port.
+    fn set(&self, members: impl Iterator<Item = End>) -> Set {
+        let ends = &self.model.ends;
+        let members: Vec<_> = members.collect();
+        let mut set = Set::default();
+        for group in members.chunk_by(|&a, &b| ends.stop(a) == ends.stop(b)) {
+            let stop = ends.stop(group[0]);
+            if group.len() == ends.of(stop).len() {
+                set.stops.push(stop);
+                continue;
+            }
+            for &end in group {
+                let departure =
+                    ends.departure_port(end).map(|port| self.directed.departure(stop, port));
+                let arrival = ends
+                    .departure_port(ends.opposite(end))
+                    .map(|port| self.directed.arrival(stop, port));
+                set.ends.extend(departure.into_iter().chain(arrival).map(|end| end as usize));
+            }
+        }
+        set.ends.sort_unstable();
+        set
+    }
+}

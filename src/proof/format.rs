@@ -1,0 +1,170 @@
+//! The proof file: JSON Lines, with a header, one step a line, and a closing line.
+//! `docs/proofs.md` is its specification.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Proof;
+use crate::error::{Error, ErrorKind, Result};
+use crate::files;
+use crate::problem::{Cost, Stop};
+
+const FORMAT: &str = "chemman-proof";
+const VERSION: u64 = 1;
+const END: &str = "\"end\"";
+/// No line of a proof within the limits is longer.
+const MAX_LINE: u64 = 64 << 20;
+
+/// Multipliers are whole numbers of this fraction of a cost.
+pub(crate) const UNIT: i128 = 1 << 24;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Header {
+    format: String,
+    version: u64,
+    pub(super) game: String,
+    /// The instance's hash.
+    pub(super) instance: String,
+    /// The claim: no tour costs less.
+    pub(super) bound: Cost,
+}
+
+impl Header {
+    pub(super) fn new(game: &str, instance: String, bound: Cost) -> Self {
+        Self { format: FORMAT.into(), version: VERSION, game: game.into(), instance, bound }
+    }
+}
+
+/// The tree in preorder. Each node is some reductions, and then a leaf or a branch.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub(crate) enum Step {
+    /// Defines the next cut. Cuts are numbered from 0 and hold everywhere.
+    Cut(Cut),
+    /// Drops, for this node and below, the legs that these multipliers show to be too dear.
+    Reduce(Multipliers),
+    /// The lower child follows, and then the upper.
+    Branch(Branch),
+    /// These multipliers show the bound for this node.
+    Leaf(Multipliers),
+}
+
+/// A set of ends: all those of some stops, and some more.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Set {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) stops: Vec<Stop>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) ends: Vec<usize>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub(crate) enum Cut {
+    Subtour { set: Set, inside: Stop, outside: Stop },
+    Switch { set: Set, stop: Stop },
+    Comb { handle: Set, teeth: Vec<[Vec<Stop>; 2]>, splits: Vec<Stop> },
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", deny_unknown_fields)]
+pub(crate) enum Branch {
+    /// No leg joins the two sets, or at least one does.
+    Between([Set; 2]),
+    /// At most `at_most` legs cross the set, or at least two more.
+    Crossings { set: Set, at_most: u32 },
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Multipliers {
+    /// For each stop, of the equation that it is entered once. An empty list is all zeros.
+    pub(crate) enter: Vec<i128>,
+    /// The same for leaving.
+    pub(crate) leave: Vec<i128>,
+    /// Cuts by their numbers.
+    pub(crate) cuts: Vec<(usize, i128)>,
+    /// For each branch from the root down to this node.
+    pub(crate) branches: Vec<i128>,
+}
+
+impl Proof {
+    /// Writes the proof to a file, atomically.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        files::write_with(path.as_ref(), |out| self.write(out))
+    }
+
+    pub(crate) fn write(&self, out: &mut dyn Write) -> std::io::Result<()> {
+        serde_json::to_writer(&mut *out, &self.header)?;
+        for (_, step) in &self.steps {
+            writeln!(out)?;
+            serde_json::to_writer(&mut *out, step)?;
+        }
+        writeln!(out, "\n{END}")
+    }
+
+    /// Reads a proof from a file. That does not check it: see [`Proof::verify`].
+    ///
+    /// # Errors
+    /// A file that is not a whole, well-formed proof is [`ErrorKind::Rejected`].
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::read(files::open(path)?, &files::label(path))
+    }
+
+    pub(super) fn read(source: impl Read, label: &str) -> Result<Self> {
+        let reject = |line: usize, why: &dyn std::fmt::Display| {
+            Error::new(ErrorKind::Rejected, format_args!("{label}: line {line}: {why}"))
+        };
+        let mut source = BufReader::new(source);
+        let (mut header, mut steps, mut has_ended) = (None, Vec::new(), false);
+        let mut bytes = Vec::new();
+        for line in 1.. {
+            bytes.clear();
+            let read = source.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes);
+            let length =
+                read.map_err(|cause| Error::io(format_args!("read {label}"), cause))? as u64;
+            let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+            let malformed = |cause: serde_json::Error| {
+                let cause = cause.to_string().replace(" at line 1 column ", " at column ");
+                reject(line, &format_args!("the step is malformed or cut short: {cause}"))
+            };
+            match header {
+                _ if length == MAX_LINE => return Err(reject(line, &"the line is too long")),
+                Some(header) if length == 0 && has_ended => {
+                    return Ok(Self { header, steps, label: label.into() });
+                }
+                _ if length == 0 => {
+                    return Err(reject(
+                        line,
+                        &"the proof is cut short: its closing line is missing",
+                    ));
+                }
+                _ if text.is_empty() => {}
+                _ if has_ended => {
+                    return Err(reject(line, &"there is text after the closing line"));
+                }
+                None => header = Some(read_header(text).map_err(|why| reject(line, &why))?),
+                _ if text == END.as_bytes() => has_ended = true,
+                _ => steps.push((line, serde_json::from_slice(text).map_err(malformed)?)),
+            }
+        }
+        unreachable!("the loop returns at the end of the file")
+    }
+}
+
+fn read_header(text: &[u8]) -> std::result::Result<Header, String> {
+    let header: serde_json::Value = serde_json::from_slice(text).unwrap_or_default();
+    if header["format"] != FORMAT {
+        return Err("this is not the header of a chemman proof".into());
+    } else if header["version"] != VERSION {
+        return Err(format!(
+            "the proof has format version {}, and this chemman reads version {VERSION}",
+            header["version"]
+        ));
+    }
+    serde_json::from_value(header).map_err(|cause| format!("the header is malformed: {cause}"))
+}
