@@ -12,6 +12,7 @@ mod heuristics;
 mod methods;
 mod problem;
 mod proof;
+mod report;
 mod view;
 
 #[doc(hidden)]

@@ -4,6 +4,7 @@ mod arguments;
 mod bound;
 mod browser;
 mod completions;
+mod demo;
 mod export;
 mod generate;
 mod import;
@@ -37,11 +38,13 @@ Exit status: 0 done (also at a time limit), 1 the answer is no, 2 bad input.";
 
 #[derive(Subcommand)]
 enum Command {
+    Demo(demo::Args),
     Solve(solve::Args),
     Score(score::Args),
     Bound(bound::Args),
     Verify(verify::Args),
     Run(run::Args),
+    Report(report::Args),
     View(view::Args),
     Generate(generate::Args),
     Export(export::Args),
@@ -64,11 +67,13 @@ enum Exit {
 impl Command {
     fn run(self) -> Result<Exit> {
         match self {
+            Self::Demo(args) => demo::run(args),
             Self::Solve(args) => solve::run(args),
             Self::Score(args) => score::run(args),
             Self::Bound(args) => bound::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Run(args) => run::run(args),
+            Self::Report(args) => report::run(args),
             Self::View(args) => view::run(args),
             Self::Generate(args) => generate::run(args),
             Self::Export(args) => export::run(args),

@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::games::Score;
+pub(super) use crate::report::percent;
 
 pub(super) fn print(text: impl AsRef<[u8]>) -> Result<()> {
     stream(|out| out.write_all(text.as_ref()))
@@ -57,15 +58,6 @@ pub(super) fn warn(warning: impl Display) {
 
 pub(super) fn or_dash(value: Option<impl Display>) -> String {
     value.map_or("-".into(), |value| value.to_string())
-}
-
-/// A gap in percent. One that is not zero never shows as zero.
-pub(super) fn percent(gap: Option<f64>) -> String {
-    or_dash(gap.map(|gap| match gap * 100.0 {
-        0.0 => "0%".into(),
-        ..0.01 => "<0.01%".into(),
-        percent => format!("{percent:.2}%"),
-    }))
 }
 
 /// The parts of a score as a JSON object, or null for a score that is one number.

@@ -16,10 +16,9 @@ mod table;
 mod transcript;
 mod worker;
 
-pub(crate) use manifest::Manifest;
 pub(crate) use plan::Shard;
 pub(crate) use results::{Results, Step, TracePoint};
-pub(crate) use row::{Limits, Row, RunStatus, Subject, Value};
+pub(crate) use row::{Finding, Limits, Row, RunStatus, Subject, Value};
 pub(crate) use runner::{Event, Runner};
 pub(crate) use spec::Spec;
 pub(crate) use store::create_ignored_folder;

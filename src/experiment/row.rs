@@ -184,6 +184,11 @@ impl RunStatus {
         matches!(self, Self::Crash | Self::Invalid | Self::OutOfMemory | Self::Error)
     }
 
+    /// Whether the method did its work, with or without success.
+    pub(crate) fn has_result(self) -> bool {
+        !self.is_failure() && self != Self::Refused
+    }
+
     /// Whether the run says that nothing is left to find out.
     pub(crate) fn is_settled(self) -> bool {
         matches!(self, Self::Optimal | Self::Infeasible)

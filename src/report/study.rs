@@ -1,0 +1,234 @@
+//! The rows arranged by instance and method, with the best that is known of each instance.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use crate::experiment::{Limits, Results, Row, RunStatus, Step, Subject, TracePoint, Value};
+use crate::games::gap;
+
+pub(super) struct Study<'a> {
+    pub(super) results: &'a Results,
+    /// The name of each method, with its settings where they vary on one instance.
+    pub(super) series: Vec<String>,
+    /// By game, then by size.
+    pub(super) cases: Vec<Case<'a>>,
+    pub(super) contradictions: Vec<String>,
+    traces: HashMap<&'a str, Vec<&'a TracePoint>>,
+}
+
+/// One instance.
+pub(super) struct Case<'a> {
+    pub(super) subject: &'a Subject,
+    pub(super) label: String,
+    /// The runs of each series that has any, by the position of the series.
+    pub(super) runs: BTreeMap<usize, Vec<&'a Row>>,
+    pub(super) ladder: Vec<&'a Step>,
+    pub(super) best_score: Option<&'a Value>,
+    /// The best bound that chemman computed. An outside solver's claim is never it.
+    pub(super) proven_bound: Option<Vec<i64>>,
+}
+
+impl<'a> Study<'a> {
+    pub(super) fn new(results: &'a Results) -> Self {
+        let (series, series_of_row) = name_series(results);
+        let mut cases = BTreeMap::new();
+        for (row, series) in results.rows.iter().zip(series_of_row) {
+            case_of(&mut cases, &row.subject).runs.entry(series).or_default().push(row);
+        }
+        for step in &results.ladder {
+            case_of(&mut cases, &step.subject).ladder.push(step);
+        }
+        let mut cases: Vec<_> = cases.into_values().collect();
+        tell_apart(&mut cases);
+        let contradictions = weigh(&mut cases);
+        let mut traces = HashMap::<_, Vec<_>>::new();
+        for point in &results.trace {
+            traces.entry(point.id.as_str()).or_default().push(point);
+        }
+        traces.values_mut().for_each(|trace| trace.sort_by(|a, b| a.seconds.total_cmp(&b.seconds)));
+        Self { results, series, cases, contradictions, traces }
+    }
+
+    pub(super) fn trace(&self, row: &Row) -> &[&'a TracePoint] {
+        self.traces.get(row.id.as_str()).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl<'a> Case<'a> {
+    pub(super) fn rows(&self) -> impl Iterator<Item = &'a Row> + '_ {
+        self.runs.values().flatten().copied()
+    }
+
+    /// The gap of a run's score to the proven bound or, without one, to the best score.
+    pub(super) fn gap(&self, row: &Row) -> Option<f64> {
+        let reference = self.proven_bound.as_ref().or(self.best_score.map(|best| &best.parts))?;
+        gap(&row.found.score.as_ref()?.parts, reference)
+    }
+
+    pub(super) fn has_best_score(&self, row: &Row) -> bool {
+        self.best_score.is_some() && row.found.score.as_ref() == self.best_score
+    }
+
+    /// Whether gaps are to the best score, for want of a proven bound.
+    pub(super) fn is_unanchored(&self) -> bool {
+        self.best_score.is_some() && self.proven_bound.is_none()
+    }
+
+    /// The run in the middle by score and then by time, the worse of two. No score is the worst.
+    pub(super) fn typical(&self, runs: &[&'a Row]) -> &'a Row {
+        let mut runs = runs.to_vec();
+        runs.sort_by(|a, b| a.found.solving_seconds().total_cmp(&b.found.solving_seconds()));
+        runs.sort_by_cached_key(|row| {
+            let cost = |&part: &i64| i128::from(part) * direction(self.subject);
+            let score = row.found.score.as_ref();
+            (score.is_none(), score.map(|score| score.parts.iter().map(cost).collect::<Vec<_>>()))
+        });
+        runs[runs.len() / 2]
+    }
+
+    /// Every bound, with who gave it and whether it is a mere claim.
+    fn bounds(&self) -> impl Iterator<Item = (Value, Source<'a>, bool)> + '_ {
+        let of_runs = self.rows().filter_map(|row| {
+            Some((row.found.bound.clone()?, Source::Run(row), row.found.bound_claimed))
+        });
+        let of_rungs = self.ladder.iter().filter_map(|&step| {
+            Some((Value::single(step.bound?), Source::Rung(&step.rung), false))
+        });
+        of_runs.chain(of_rungs)
+    }
+}
+
+/// 1 where a low score is good, and -1 where a high one is.
+fn direction(subject: &Subject) -> i128 {
+    if subject.sense.prefers(&0, &1) { 1 } else { -1 }
+}
+
+/// The middle one of `values`, or the mean of the middle two.
+pub(super) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let mut values: Vec<_> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    let upper = *values.get(values.len() / 2)?;
+    Some(f64::midpoint(values[(values.len() - 1) / 2], upper))
+}
+
+type Cases<'a> = BTreeMap<(&'a str, u64, &'a str, &'a str), Case<'a>>;
+
+fn case_of<'a, 'b>(cases: &'b mut Cases<'a>, subject: &'a Subject) -> &'b mut Case<'a> {
+    let Subject { name, game, hash, size, .. } = subject;
+    cases.entry((game, *size, name, hash)).or_insert_with(|| Case {
+        subject,
+        label: name.clone(),
+        runs: BTreeMap::new(),
+        ladder: Vec::new(),
+        best_score: None,
+        proven_bound: None,
+    })
+}
+
+/// Adds the game to labels that are equal, and if that is not enough, the hash.
+fn tell_apart(cases: &mut [Case<'_>]) {
+    let marks: [fn(&Subject) -> String; 2] =
+        [|subject| subject.game.clone(), |subject| subject.hash.chars().take(6).collect()];
+    for mark in marks {
+        let mut counts = HashMap::<_, usize>::new();
+        cases.iter().for_each(|case| *counts.entry(case.label.clone()).or_default() += 1);
+        for case in cases.iter_mut().filter(|case| counts[&case.label] > 1) {
+            case.label = format!("{} ({})", case.label, mark(case.subject));
+        }
+    }
+}
+
+/// The names of the series in the spec's order, and the series of each row.
+fn name_series(results: &Results) -> (Vec<String>, Vec<usize>) {
+    let settings: [fn(&Limits) -> String; 3] = [
+        |it| format!("{} thread{}", it.threads, if it.threads == 1 { "" } else { "s" }),
+        |it| format!("{} s", it.seconds),
+        |it| it.memory_mib.map_or("any memory".into(), |mib| format!("{mib} MiB")),
+    ];
+    let (mut first, mut varying) = (HashMap::new(), HashSet::new());
+    for Row { subject, method, limits, .. } in &results.rows {
+        let other = *first.entry((&subject.hash, &subject.name, method)).or_insert(limits);
+        let differs = |&which: &usize| settings[which](limits) != settings[which](other);
+        varying.extend((0..settings.len()).filter(differs).map(|which| (method, which)));
+    }
+    let name = |row: &Row| {
+        let shown = (0..settings.len()).filter(|&which| varying.contains(&(&row.method, which)));
+        let shown: Vec<_> = shown.map(|which| settings[which](&row.limits)).collect();
+        let list = shown.join(", ");
+        if list.is_empty() { row.method.clone() } else { format!("{} ({list})", row.method) }
+    };
+    let planned: Vec<_> = results.manifests.iter().flat_map(|it| &it.methods).collect();
+    let mut rows: Vec<_> = results.rows.iter().enumerate().collect();
+    rows.sort_by_cached_key(|(_, row)| {
+        (planned.iter().position(|&method| *method == row.method), row.limits.threads)
+    });
+    let (mut series, mut places, mut of_row) = (Vec::new(), HashMap::new(), vec![0; rows.len()]);
+    for (number, row) in rows {
+        of_row[number] = *places.entry(name(row)).or_insert_with_key(|name| {
+            series.push(name.clone());
+            series.len() - 1
+        });
+    }
+    (series, of_row)
+}
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Run(&'a Row),
+    Rung(&'a str),
+}
+
+impl std::fmt::Display for Source<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Run(row) => write!(out, "{} (seed {})", row.method, row.seed),
+            Self::Rung(name) => write!(out, "the rung {name}"),
+        }
+    }
+}
+
+/// Finds each case's best score and bound, and lists what cannot all be true. Instances with the
+/// same content share their best score, whatever they are called.
+fn weigh(cases: &mut [Case<'_>]) -> Vec<String> {
+    let mut champions = HashMap::<&str, (&Value, &Row)>::new();
+    for row in cases.iter().flat_map(Case::rows) {
+        let Some(score) = &row.found.score else { continue };
+        let champion = champions.entry(&row.subject.hash).or_insert((score, row));
+        if row.subject.sense.prefers(&score.parts, &champion.0.parts) {
+            *champion = (score, row);
+        }
+    }
+    let mut contradictions = Vec::new();
+    for case in cases {
+        let (sense, label) = (case.subject.sense, &case.label);
+        let champion = champions.get(case.subject.hash.as_str());
+        let mut proven: Option<Vec<i64>> = None;
+        for (bound, source, is_claim) in case.bounds() {
+            match champion.filter(|(score, _)| sense.prefers(&score.parts, &bound.parts)) {
+                Some(&(score, row)) => contradictions.push(format!(
+                    "{label}: {source} {} the bound {bound}, but {} has a valid route of score {score}",
+                    if is_claim { "claims" } else { "gives" },
+                    Source::Run(row)
+                )),
+                None if is_claim => {}
+                None if proven.as_ref().is_some_and(|old| sense.prefers(&bound.parts, old)) => {}
+                None => proven = Some(bound.parts),
+            }
+        }
+        for row in case.rows() {
+            let source = Source::Run(row);
+            if let Some((score, other)) =
+                champion.filter(|_| row.found.status == RunStatus::Infeasible)
+            {
+                contradictions.push(format!(
+                    "{label}: {source} says infeasible, but {} has a valid route of score {score}",
+                    Source::Run(other)
+                ));
+            }
+            if row.found.proof_verified == Some(false) {
+                contradictions.push(format!("{label}: {source}: {}", row.found.error));
+            }
+        }
+        (case.best_score, case.proven_bound) = (champion.map(|&(score, _)| score), proven);
+    }
+    contradictions
+}
