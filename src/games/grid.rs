@@ -14,6 +14,11 @@ pub(crate) struct Tile {
 }
 
 impl Tile {
+    /// The place in letters and digits alone, counted from 1.
+    pub(crate) fn name(self) -> String {
+        format!("r{}c{}", self.row + 1, self.column + 1)
+    }
+
     pub(crate) fn manhattan(self, other: Self) -> usize {
         self.row.abs_diff(other.row) + self.column.abs_diff(other.column)
     }

@@ -144,6 +144,10 @@ impl Game for City {
         }))
     }
 
+    fn stop_name(&self, stop: Stop) -> String {
+        if stop == DEPOT { "start".into() } else { self.grid.tile(self.stops[stop]).name() }
+    }
+
     fn playable(&self) -> Option<&dyn Playable> {
         Some(self)
     }

@@ -108,12 +108,7 @@ impl Game for Maze {
     }
 
     fn stop_name(&self, stop: Stop) -> String {
-        let tile = self.grid.tile(self.stops[stop]);
-        if stop == DEPOT {
-            "start".into()
-        } else {
-            format!("r{}c{}", tile.row + 1, tile.column + 1)
-        }
+        if stop == DEPOT { "start".into() } else { self.grid.tile(self.stops[stop]).name() }
     }
 
     fn port_name(&self, _: Stop, port: Port) -> String {

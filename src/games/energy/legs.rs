@@ -9,7 +9,8 @@
 //! at every moment at least the chain's, and the same in the end.
 
 use super::Torus;
-use super::states::{ROTATIONS, STEPS, State, Ways, cell_of, rotated};
+use super::states::{ROTATIONS, STEPS, State, cell_of, rotated};
+use super::ways::{FREE_STATES, Ways};
 use crate::problem::{Budget, Cost};
 
 /// Standing on a food in a rotation, numbered `4 * food + rotation`. One more node is the start.
@@ -58,13 +59,12 @@ impl<'a> Legs<'a> {
     pub(super) fn new(torus: &'a Torus, budget: &Budget<'_>) -> Option<Self> {
         let nodes = ROTATIONS * torus.foods.len();
         let unlimited = Budget::default();
-        let is_small = (nodes + 1) * torus.states() <= Ways::FREE_STATES;
+        let is_small = (nodes + 1) * torus.states() <= FREE_STATES;
         let budget = if is_small { &unlimited } else { budget };
         let row = |ways: &mut Ways<'_>, from: Node| {
-            ways.search_all(state_of(torus, from))?;
+            let cost = ways.costs_from(state_of(torus, from))?;
             let least = |states: &mut dyn Iterator<Item = State>| {
-                let costs = states.filter_map(|state| ways.paths.cost(state));
-                costs.min().expect("every state can be reached") as Energy
+                states.map(&cost).min().expect("there are several") as Energy
             };
             let before = |by_rotation| {
                 let cost = |to| least(&mut last_but_one(torus, state_of(torus, to), by_rotation));

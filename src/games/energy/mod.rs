@@ -12,13 +12,14 @@ mod rules;
 mod states;
 #[cfg(test)]
 mod tests;
+mod ways;
 
 use super::grid::{Grid, Legend};
 use super::scene::{Look, Scene};
 use super::{Answer, Game, Kind, Playable, Position, Replay, Routing, Sense, walk};
 use crate::error::Mistake;
 use crate::files;
-use crate::problem::{Budget, Cost};
+use crate::problem::{Budget, Cost, DEPOT, Port, Stop};
 
 pub(super) const KIND: Kind = Kind {
     name: "energy",
@@ -143,6 +144,14 @@ impl Game for Torus {
 
     fn routing(&self) -> Option<&dyn Routing> {
         Some(self)
+    }
+
+    fn stop_name(&self, stop: Stop) -> String {
+        if stop == DEPOT { "start".into() } else { self.grid.tile(self.foods[stop - 1]).name() }
+    }
+
+    fn port_name(&self, _: Stop, port: Port) -> String {
+        format!("C{port}")
     }
 
     fn playable(&self) -> Option<&dyn Playable> {

@@ -1,7 +1,8 @@
 //! The baseline: always the food that costs the least energy to reach, and then the goal.
 
 use super::Torus;
-use super::states::{Ways, cell_of};
+use super::states::cell_of;
+use super::ways::Ways;
 use crate::games::{Answer, Score};
 use crate::problem::{Budget, Cost};
 

@@ -2,7 +2,8 @@
 //! cheapest tour bounds the final energy but may lose the game.
 
 use super::legs::{Legs, Node};
-use super::states::{ROTATIONS, Ways, cell_of};
+use super::states::{ROTATIONS, cell_of};
+use super::ways::Ways;
 use super::{Torus, beam, nearest};
 use crate::games::{Answer, Routing, StateGraph, Travel};
 use crate::problem::{Budget, DEPOT, Port, Problem, Site, Stop, Switch, Tour};

@@ -3,8 +3,7 @@
 
 use super::notation::{self, Command};
 use super::{OBSTACLE, Torus};
-use crate::graph::Paths;
-use crate::problem::{Budget, Cost};
+use crate::problem::Cost;
 
 pub(super) const ROTATIONS: usize = 4;
 pub(super) const STEPS: [char; 4] = ['R', 'L', 'U', 'D'];
@@ -87,7 +86,8 @@ impl Torus {
         1 + if self.is_on_obstacle(to) { self.obstacle_cost() } else { 0 }
     }
 
-    pub(super) fn moves(&self, from: State, reach: &mut dyn FnMut(State, Cost)) {
+    #[inline]
+    pub(super) fn moves(&self, from: State, mut reach: impl FnMut(State, Cost)) {
         for to in STEPS.map(|letter| self.stepped(from, letter)) {
             reach(to, self.step_cost(to));
         }
@@ -112,63 +112,5 @@ impl Torus {
             }
         }
         notation::write(&self.run_through(&commands).made)
-    }
-}
-
-/// Cheapest ways between states. A search that is given a budget stops when it is spent.
-pub(super) struct Ways<'a> {
-    torus: &'a Torus,
-    budget: Option<&'a Budget<'a>>,
-    pub(super) paths: Paths,
-    settled: usize,
-}
-
-impl<'a> Ways<'a> {
-    /// So many states are searched whatever the budget says. They take a tenth of a second.
-    pub(super) const FREE_STATES: usize = 500_000;
-
-    pub(super) fn new(torus: &'a Torus, budget: Option<&'a Budget<'a>>) -> Self {
-        Self { torus, budget, paths: Paths::new(torus.states()), settled: 0 }
-    }
-
-    /// The nearest target, or `None` if the budget ran out or no state is one. Every state can be
-    /// reached, because obstacles only cost energy.
-    pub(super) fn search(
-        &mut self,
-        from: State,
-        mut is_target: impl FnMut(State) -> bool,
-    ) -> Option<State> {
-        let Self { torus, budget, paths, settled } = self;
-        let mut is_late = false;
-        let is_last = |state| {
-            *settled += 1;
-            is_late = *settled > Self::FREE_STATES
-                && settled.is_multiple_of(1024)
-                && budget.is_some_and(Budget::is_spent);
-            is_late || is_target(state)
-        };
-        let reached = paths.search([(from, 0)], |from, reach| torus.moves(from, reach), is_last);
-        reached.filter(|_| !is_late)
-    }
-
-    /// Extends `states` by the cheapest way to a target.
-    pub(super) fn extend(
-        &mut self,
-        states: &mut Vec<State>,
-        is_target: impl FnMut(State) -> bool,
-    ) -> Option<()> {
-        let reached = self.search(states[states.len() - 1], is_target)?;
-        states.extend(&self.paths.path_to(reached)[1..]);
-        Some(())
-    }
-
-    /// Finds the cost of every state from `from`, unless the budget runs out.
-    pub(super) fn search_all(&mut self, from: State) -> Option<()> {
-        let mut left = self.torus.states();
-        let is_last = |_| {
-            left -= 1;
-            left == 0
-        };
-        self.search(from, is_last).map(drop)
     }
 }
