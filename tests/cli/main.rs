@@ -4,5 +4,6 @@ mod support;
 
 mod export;
 mod export_models;
+mod games;
 mod score;
 mod tsplib;
