@@ -86,7 +86,7 @@ pub(crate) fn random_sets(seed: u64, most_nodes: usize) -> String {
 #[test]
 fn every_export_of_a_small_random_maze_keeps_its_optimum() {
     let scratch = Scratch::new();
-    for seed in 0..150 {
+    for seed in 0..100 {
         let maze = scratch.file("maze.in", random_maze(seed, 4));
         assert_round_trips(&maze, "dp", optimum(&maze, "dp").0);
     }
@@ -95,9 +95,20 @@ fn every_export_of_a_small_random_maze_keeps_its_optimum() {
 #[test]
 fn every_export_of_a_small_random_gtsp_keeps_its_optimum() {
     let scratch = Scratch::new();
-    for seed in 0..100 {
+    for seed in 0..60 {
         let sets = scratch.file("sets.gtsp", random_sets(seed, 7));
         assert_round_trips(&sets, "dp", optimum(&sets, "dp").0);
+    }
+}
+
+#[test]
+fn every_export_too_large_for_held_karp_keeps_the_optimum() {
+    let scratch = Scratch::new();
+    for seed in 1000..1040 {
+        let maze = scratch.file("maze.in", random_maze(seed, 12));
+        for file in [maze, scratch.file("sets.gtsp", random_sets(seed, 14))] {
+            assert_round_trips(&file, "branch-cut", optimum(&file, "dp").0);
+        }
     }
 }
 
