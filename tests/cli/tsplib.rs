@@ -3,6 +3,7 @@
 use chemman::{Instance, Options, Status, Verdict, solve};
 use predicates::str::contains;
 
+use crate::export::{optimum, random_sets};
 use crate::support::{Scratch, chemman, csv_rows, json, outside_data};
 
 const SQUARE: &str = "TYPE: TSP\nDIMENSION: 4\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n\
@@ -215,7 +216,7 @@ fn a_wrong_tour_gets_its_verdict_and_reason() {
 #[test]
 fn one_two_and_three_stops_are_solved() {
     let one = "DIMENSION: 1\nEDGE_WEIGHT_TYPE: GEO\nNODE_COORD_SECTION\n1 5 5";
-    for (text, optimum) in [
+    for (text, best) in [
         (one.into(), 0),
         (in_sets(1, "1 1 2 3 4 -1"), 0),
         (in_sets(2, "1 1 2 -1 2 3 4 -1"), 8),
@@ -223,7 +224,7 @@ fn one_two_and_three_stops_are_solved() {
         (MATRIX.into(), 7),
     ] {
         let solution = solve(&read(&text), &Options::default()).unwrap();
-        assert_eq!((solution.status, solution.score.unwrap().value()), (Status::Optimal, optimum));
+        assert_eq!((solution.status, solution.score.unwrap().value()), (Status::Optimal, best));
     }
 }
 
@@ -241,5 +242,18 @@ fn a_generated_instance_is_solved_to_a_tour_file_that_scores_the_same() {
         assert!(std::fs::read_to_string(&tour).unwrap().contains("TYPE : TOUR"));
         let scored = json(chemman().arg("score").arg(&file).arg(&tour));
         assert_eq!((&scored["verdict"], &scored["score"]), (&"valid".into(), &solved["score"]));
+    }
+}
+
+#[test]
+fn the_proof_of_a_small_random_instance_verifies_even_with_negative_costs() {
+    let scratch = Scratch::new();
+    let one_set = "DIMENSION: 2\nGTSP_SETS: 1\nEDGE_WEIGHT_TYPE: EXPLICIT\n\
+                   EDGE_WEIGHT_FORMAT: UPPER_ROW\nEDGE_WEIGHT_SECTION\n-5\nGTSP_SET_SECTION\n1 1 2 -1";
+    for text in (0..40).map(|seed| random_sets(seed, 10)).chain([one_set.into()]) {
+        let (file, proof) = (scratch.file("sets.gtsp", &text), scratch.path("sets.proof"));
+        chemman().arg("solve").arg(&file).arg("--proof").arg(&proof).assert().success();
+        let verified = json(chemman().arg("verify").args([&file, &proof]));
+        assert_eq!(verified["bound"], optimum(&file, "dp").0, "{text}");
     }
 }

@@ -48,7 +48,9 @@ impl Routing for Network {
         StateGraph {
             states: self.nodes(),
             moves: Box::new(|from, reach| {
-                (0..self.nodes()).for_each(|to| reach(to, self.cost(from, to)));
+                // No tour moves within a set, and that of a single set stays where it is.
+                let is_move = |&to: &usize| to == from || self.set_of[to] != self.set_of[from];
+                (0..self.nodes()).filter(is_move).for_each(|to| reach(to, self.cost(from, to)));
             }),
             ports: self.sets.clone(),
             prizes: vec![None; self.sets.len()],
