@@ -123,6 +123,16 @@ impl Rounds<'_> {
                 }
                 self.bound >= incumbent.cost() || budget.is_spent()
             })?;
+        if crate::heuristics::tune("LOG", 0.0) > 0.0 {
+            eprintln!(
+                "{:?} mip {ending:?} links {} cuts {before} {} bound {} U {} nodes {nodes}",
+                budget.remaining(),
+                links.len(),
+                self.cuts.len(),
+                self.bound,
+                incumbent.cost()
+            );
+        }
         self.nodes += nodes;
         self.cutter.separator.count += (self.cuts.len() - before) as u64;
         let is_cramped = self.bound >= left_out;

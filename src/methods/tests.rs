@@ -192,7 +192,7 @@ fn the_exact_methods_agree_on_larger_instances_and_their_proofs_verify() {
 fn cities_agree_with_the_subset_dp() {
     for seed in 0..120 {
         let recipe = Recipe {
-            size: Some(8 + seed as usize % 9),
+            size: Some(14 + seed as usize % 9),
             items: Some(seed as usize % 11),
             seed,
             ..Recipe::default()

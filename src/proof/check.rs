@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use super::format::{Multipliers, Step, UNIT};
 use super::legs::{Leg, Legs, Stops};
-use super::rows::{Place, Row, ensure};
+use super::rows::{Row, ensure};
 use crate::problem::{Cost, Switch};
 
 /// The upper child of a branch, which waits while the lower one is checked.
@@ -161,30 +161,32 @@ impl Checker {
             reduced.push(units(leg.cost).checked_sub(of(leave, from))?.checked_sub(of(enter, to))?);
             leg.ends.iter().for_each(|&end| touching[end as usize].push(index as u32));
         }
-        let mut places = vec![Place::default(); stops.of_end.len()];
+        let mut places = vec![None; stops.of_end.len()];
         for &(row, multiplier) in rows {
             charge(&mut value, multiplier, -row.rhs)?;
             for &(stop, times) in &row.skips {
                 skips[stop].iter_mut().try_for_each(|skip| charge(skip, multiplier, times))?;
             }
-            for &stop in &row.switches {
-                switches[stop].iter_mut().try_for_each(|switch| charge(switch, multiplier, 1))?;
+            for (&stop, &times) in &row.switches {
+                switches[stop]
+                    .iter_mut()
+                    .try_for_each(|switch| charge(switch, multiplier, times))?;
             }
-            row.places.iter().for_each(|(&end, &place)| places[end] = place);
+            row.places.iter().for_each(|(&end, &place)| places[end] = Some(place));
             for &end in row.places.keys() {
                 for index in touching[end].iter().map(|&index| index as usize) {
                     let [a, b] = legs[index].ends.map(|end| end as usize);
                     // A leg with both ends in the row's sets is counted at its first.
-                    if end == a || places[a] == Place::default() {
+                    if end == a || places[a].is_none() {
                         charge(
                             &mut reduced[index],
                             multiplier,
-                            row.coefficient(places[a], places[b]),
+                            row.coefficient([a, b].map(|end| places[end].unwrap_or_default())),
                         )?;
                     }
                 }
             }
-            row.places.keys().for_each(|&end| places[end] = Place::default());
+            row.places.keys().for_each(|&end| places[end] = None);
         }
         let own = skips.into_iter().chain(switches).flatten().map(|cost| cost.min(0));
         let value = own.chain(self.gains(&reduced)).try_fold(value, i128::checked_add)?;

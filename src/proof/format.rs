@@ -64,9 +64,40 @@ pub(crate) struct Set {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub(crate) enum Cut {
-    Subtour { set: Set, inside: Stop, outside: Stop },
-    Switch { set: Set, stop: Stop },
-    Comb { handle: Set, teeth: Vec<[Vec<Stop>; 2]>, splits: Vec<Stop> },
+    Subtour {
+        set: Set,
+        inside: Stop,
+        outside: Stop,
+        #[serde(default, skip_serializing_if = "Fees::is_empty")]
+        fees: Fees,
+    },
+    Switch {
+        set: Set,
+        stop: Stop,
+    },
+    Comb {
+        handle: Set,
+        teeth: Vec<[Set; 2]>,
+        splits: Vec<Stop>,
+        #[serde(default, skip_serializing_if = "Fees::is_empty")]
+        fees: Fees,
+    },
+}
+
+/// Terms of a cut that stand in for the crossings that a tour makes inside stops.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Fees {
+    /// Stops, each with the coefficient of its switch.
+    pub(crate) switches: Vec<(Stop, i32)>,
+    /// Ends, each with what is added to the coefficient of every leg at it.
+    pub(crate) ends: Vec<(usize, i32)>,
+}
+
+impl Fees {
+    fn is_empty(&self) -> bool {
+        self.switches.is_empty() && self.ends.is_empty()
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

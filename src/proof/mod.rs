@@ -10,7 +10,7 @@ mod legs;
 mod rows;
 
 #[cfg(feature = "highs")]
-pub(crate) use format::{Branch, Cut, Set, UNIT};
+pub(crate) use format::{Branch, Cut, Fees, Set, UNIT};
 pub(crate) use format::{Multipliers, Step};
 
 use crate::error::{Error, ErrorKind, Result};

@@ -1,9 +1,12 @@
 //! Checks that each cut holds for every tour and that each branching covers all tours, and
 //! builds their rows `terms >= rhs`.
+//!
+//! A tour is a closed walk over ends, whose edges are legs and passes through stops by turns. The
+//! cuts are facts about that walk. Passes have no variables, so fees must cover what they count.
 
 use std::collections::BTreeMap;
 
-use super::format::{Branch, Cut, Set};
+use super::format::{Branch, Cut, Fees, Set};
 use super::legs::Stops;
 use crate::problem::{Stop, Switch};
 
@@ -12,20 +15,21 @@ type Checked<T> = Result<T, String>;
 const MAX_TEETH: usize = 64;
 
 /// Where an end lies in a row's sets.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Place {
     in_set: bool,
     /// For each half of a tooth, a bit for each tooth in whose half it lies.
     in_half: [u64; 2],
+    fee: i32,
 }
 
 #[derive(Debug, Clone, Copy)]
 enum Count {
-    /// The legs with one end in the set.
+    /// The edges with one end in the set.
     Crossings,
-    /// The ends of legs in the set.
+    /// The ends of edges in the set.
     Touches,
-    /// The legs between the halves of tooth 0.
+    /// The edges between the halves of tooth 0.
     Between,
     Comb,
 }
@@ -36,62 +40,64 @@ pub(super) struct Row {
     sign: i128,
     /// Every other end lies in no set, and a leg between two such ends does not count.
     pub(super) places: BTreeMap<usize, Place>,
-    /// The coefficients of "the stop is left out", and of "the tour switches at the stop".
+    /// The coefficients of "the stop is left out".
     pub(super) skips: Vec<(Stop, i128)>,
-    pub(super) switches: Vec<Stop>,
+    /// The coefficients of "the tour switches at the stop".
+    pub(super) switches: BTreeMap<Stop, i128>,
     pub(super) rhs: i128,
 }
 
 impl Row {
-    /// The coefficient of a leg whose ends lie in these places.
-    pub(super) fn coefficient(&self, a: Place, b: Place) -> i128 {
+    /// What an edge between two places counts.
+    fn count(&self, [a, b]: [Place; 2]) -> i128 {
         let crosses = u32::from(a.in_set != b.in_set);
         let between = (a.in_half[0] & b.in_half[1] | a.in_half[1] & b.in_half[0]).count_ones();
         let leaves_teeth =
             ((a.in_half[0] | a.in_half[1]) ^ (b.in_half[0] | b.in_half[1])).count_ones();
-        self.sign
-            * i128::from(match self.count {
-                Count::Crossings => crosses,
-                Count::Touches => u32::from(a.in_set) + u32::from(b.in_set),
-                Count::Between => between,
-                Count::Comb => leaves_teeth + between + (crosses + between) % 2,
-            })
+        i128::from(match self.count {
+            Count::Crossings => crosses,
+            Count::Touches => u32::from(a.in_set) + u32::from(b.in_set),
+            Count::Between => between,
+            Count::Comb => leaves_teeth + between + (crosses + between) % 2,
+        })
+    }
+
+    /// The coefficient of a leg whose ends lie in these places.
+    pub(super) fn coefficient(&self, places: [Place; 2]) -> i128 {
+        self.sign * self.count(places) + i128::from(places[0].fee) + i128::from(places[1].fee)
     }
 
     pub(super) fn of_cut(cut: &Cut, stops: &Stops) -> Checked<Self> {
         match cut {
             // A tour that visits both stops goes into the set and out again.
-            Cut::Subtour { set, inside, outside } => {
+            Cut::Subtour { set, inside, outside, fees } => {
                 let mut row = Self::on_set(Count::Crossings, set, stops, 2)?;
-                row.check_closed(stops, &[])?;
                 for (&stop, side, name) in [(inside, true, "inside"), (outside, false, "outside")] {
-                    let holds = ends_of(stop, stops)?.all(|end| row.holds(end) == side);
+                    let holds = ends_of(stop, stops)?.all(|end| row.place(end).in_set == side);
                     ensure(holds, || format!("stop {stop} is not wholly {name} the set"))?;
                     row.skips.push((stop, 2));
                 }
-                Ok(row)
+                row.with_fees(fees, &[], stops)
             }
             // A tour that passes straight through the stop uses an end in the set.
             Cut::Switch { set, stop } => {
                 let row = Self::on_set(Count::Touches, set, stops, 1)?;
                 ends_of(*stop, stops)?;
-                let covers = stops.passes(*stop).all(|pass| pass.iter().any(|&end| row.holds(end)));
+                let covers =
+                    stops.passes(*stop).all(|pass| pass.iter().any(|&end| row.place(end).in_set));
                 ensure(covers, || format!("a straight pass through stop {stop} misses the set"))?;
-                Ok(Self { skips: vec![(*stop, 1)], switches: vec![*stop], ..row })
+                Ok(Self { skips: vec![(*stop, 1)], switches: [(*stop, 1)].into(), ..row })
             }
-            Cut::Comb { handle, teeth, splits } => Self::comb(handle, teeth, splits, stops),
+            Cut::Comb { handle, teeth, splits, fees } => {
+                Self::comb(handle, teeth, splits, stops)?.with_fees(fees, splits, stops)
+            }
         }
     }
 
-    /// Each tooth's terms add up to at least 3, and are 3 only if it has an odd number of legs
-    /// between its halves. The handle is crossed an even number of times, once inside each split
-    /// stop that has no switch. With an odd number of teeth and splits, something must give.
-    fn comb(
-        handle: &Set,
-        teeth: &[[Vec<Stop>; 2]],
-        splits: &[Stop],
-        stops: &Stops,
-    ) -> Checked<Self> {
+    /// A tooth counts half the crossings of A, of B and of the rest, so at least 3. Every set is
+    /// crossed an even number of times, so the total has the parity of the number of splits, whose
+    /// passes count the other way round. If that is not the parity of 3 a tooth, the total is more.
+    fn comb(handle: &Set, teeth: &[[Set; 2]], splits: &[Stop], stops: &Stops) -> Checked<Self> {
         ensure(stops.prizes.iter().all(Option::is_none), || {
             "a comb is not valid where stops are optional".into()
         })?;
@@ -101,28 +107,20 @@ impl Row {
         })?;
         ensure(splits.is_sorted_by(|a, b| a < b), || "the splits are not in rising order".into())?;
         let mut row = Self::on_set(Count::Comb, handle, stops, 3 * teeth.len() as i128 + 1)?;
-        row.check_closed(stops, splits)?;
-        for &stop in splits {
-            ends_of(stop, stops)?;
-            let is_split = stops
-                .passes(stop)
-                .all(|[arrival, departure]| row.holds(arrival) != row.holds(departure));
-            ensure(is_split, || {
-                format!("the handle does not split every pass through stop {stop}")
+        for (index, halves) in teeth.iter().enumerate() {
+            row.add_tooth(index, halves, stops)?;
+            let is_in_rest = |stop| {
+                stops
+                    .ends(stop)
+                    .all(|end| row.place(end).in_half.iter().all(|half| half >> index & 1 == 0))
+            };
+            let is_proper = halves.iter().all(|half| !half.stops.is_empty())
+                && (0..stops.count()).any(is_in_rest);
+            ensure(is_proper, || {
+                format!("tooth {index} needs a whole stop in each half and one in neither")
             })?;
         }
-        for (index, halves) in teeth.iter().enumerate() {
-            let is_proper = !halves[0].is_empty()
-                && !halves[1].is_empty()
-                && halves[0].len() + halves[1].len() < stops.count();
-            ensure(is_proper, || format!("tooth {index} has an empty half or holds every stop"))?;
-            row.add_tooth(
-                index,
-                &halves.clone().map(|stops| Set { stops, ends: Vec::new() }),
-                stops,
-            )?;
-        }
-        Ok(Self { switches: splits.to_vec(), ..row })
+        Ok(row)
     }
 
     /// The rows of the lower and the upper child.
@@ -133,13 +131,13 @@ impl Row {
                 row.add_tooth(0, halves, stops)?;
                 (row, 0, 1)
             }
+            // If no pass crosses the set, an even number of legs do.
             Branch::Crossings { set, at_most } => {
-                let row = Self::on_set(Count::Crossings, set, stops, 0)?;
-                row.check_closed(stops, &[])?;
                 ensure(at_most % 2 == 0, || {
                     format!("the children miss tours that cross {} times", u64::from(*at_most) + 1)
                 })?;
-                (row, i128::from(*at_most), 2)
+                let row = Self::on_set(Count::Crossings, set, stops, 0)?;
+                (row.with_fees(&Fees::default(), &[], stops)?, i128::from(*at_most), 2)
             }
         };
         Ok([Self { sign: -1, rhs: -at_most, ..row.clone() }, Self { rhs: at_most + step, ..row }])
@@ -148,7 +146,7 @@ impl Row {
     fn on_set(count: Count, set: &Set, stops: &Stops, rhs: i128) -> Checked<Self> {
         let place = Place { in_set: true, ..Place::default() };
         let places = members(set, stops)?.into_iter().map(|end| (end, place)).collect();
-        Ok(Self { count, sign: 1, places, skips: Vec::new(), switches: Vec::new(), rhs })
+        Ok(Self { count, sign: 1, places, skips: Vec::new(), switches: BTreeMap::new(), rhs })
     }
 
     fn add_tooth(&mut self, index: usize, halves: &[Set; 2], stops: &Stops) -> Checked<()> {
@@ -164,24 +162,41 @@ impl Row {
         Ok(())
     }
 
-    fn holds(&self, end: usize) -> bool {
-        self.places.get(&end).is_some_and(|place| place.in_set)
+    fn place(&self, end: usize) -> Place {
+        self.places.get(&end).copied().unwrap_or_default()
     }
 
-    /// No tour may enter or leave the set inside a stop, other than those of `except`.
-    fn check_closed(&self, stops: &Stops, except: &[Stop]) -> Checked<()> {
+    /// Adds the fees, and checks that they cover every way to pass every stop.
+    fn with_fees(mut self, fees: &Fees, splits: &[Stop], stops: &Stops) -> Checked<Self> {
+        for &(end, fee) in &fees.ends {
+            ensure(end < stops.of_end.len(), || format!("there is no end {end}"))?;
+            self.places.entry(end).or_default().fee = fee;
+        }
+        self.switches = fees.switches.iter().map(|&(stop, fee)| (stop, fee.into())).collect();
         let mut touched: Vec<_> = self.places.keys().map(|&end| stops.of_end[end]).collect();
         touched.dedup();
-        for stop in touched.into_iter().filter(|stop| except.binary_search(stop).is_err()) {
-            let is_closed = match stops.switch {
-                Switch::Price(_) => stops.ends(stop).all(|end| self.holds(end)),
-                Switch::Forbidden => stops
-                    .passes(stop)
-                    .all(|[arrival, departure]| self.holds(arrival) == self.holds(departure)),
+        for &stop in touched.iter().chain(splits).chain(self.switches.keys()) {
+            ends_of(stop, stops)?;
+            let is_covered = |arrival: usize, departure: usize, switch_fee: i128| {
+                let (mut a, b) = (self.place(arrival), self.place(departure));
+                a.in_set ^= splits.binary_search(&stop).is_ok();
+                self.count([a, b]) <= switch_fee + i128::from(a.fee) + i128::from(b.fee)
             };
-            ensure(is_closed, || format!("a tour can leave the set inside stop {stop}"))?;
+            let switch_fee = self.switches.get(&stop).copied().unwrap_or(0);
+            let covers = stops.passes(stop).all(|[arrival, straight]| {
+                let mut others = stops
+                    .passes(stop)
+                    .map(|[_, departure]| departure)
+                    .filter(|&departure| departure != straight);
+                is_covered(arrival, straight, 0)
+                    && (stops.switch == Switch::Forbidden
+                        || others.all(|departure| is_covered(arrival, departure, switch_fee)))
+            });
+            ensure(covers, || {
+                format!("a tour can cross inside stop {stop} without a fee that covers it")
+            })?;
         }
-        Ok(())
+        Ok(self)
     }
 }
 

@@ -306,10 +306,9 @@ impl Solver {
         budget: &Budget<'_>,
         mut listener: &mut dyn FnMut(MipEvent<'_>) -> bool,
     ) -> Result<(Ending, u64)> {
-        // The default relative gap of 1e-4 gives wrong optima. Costs are integers, so an absolute
-        // gap below 1 is closed. `objective_bound` is no safe cutoff for a MIP, and stays unset.
+        // The default relative gap of 1e-4 gives wrong optima. So does `objective_bound` as a
+        // cutoff, which therefore stays unset.
         self.model.set_option("mip_rel_gap", 0.0);
-        self.model.set_option("mip_abs_gap", 0.9);
         // The start is near the optimum, so these searches for solutions only take time.
         self.model.set_option("mip_heuristic_effort", 0.0);
         for search in ["rins", "rens", "root_reduced_cost", "feasibility_jump"] {

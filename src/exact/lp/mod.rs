@@ -13,7 +13,7 @@ pub(super) use formulation::formulate;
 pub(crate) use highs::highs_version;
 pub(super) use highs::{Ending, MipEvent};
 pub(super) use model::{Link, Model};
-pub(super) use point::Point;
+pub(super) use point::{Point, merge_edges};
 pub(super) use pricing::{Multipliers, UNIT, price};
 pub(super) use relaxation::{Relaxation, Snapshot};
 pub(super) use row::{Claim, Marks, Row, Tooth};

@@ -28,19 +28,9 @@ impl Point {
             .zip(values.iter().copied())
             .filter(|link| link.1 > ZERO)
             .collect();
-        let stops = |link: &Link| (model.ends.stop(link.a), model.ends.stop(link.b));
-        let mut edges: Vec<_> = links
-            .iter()
-            .map(|(link, value)| (stops(link), *value))
-            .filter(|((a, b), _)| a != b)
-            .map(|((a, b), value)| (a.min(b), a.max(b), value))
-            .collect();
-        edges.sort_unstable_by_key(|&(a, b, _)| (a, b));
-        edges.dedup_by(|next, kept| {
-            let is_same = (next.0, next.1) == (kept.0, kept.1);
-            kept.2 += if is_same { next.2 } else { 0.0 };
-            is_same
-        });
+        let stop = |end| model.ends.stop(end);
+        let edges =
+            merge_edges(links.iter().map(|(link, value)| (stop(link.a), stop(link.b), *value)));
         let mut starts = vec![0; model.ends.count() + 1];
         for end in links.iter().flat_map(|(link, _)| [link.a, link.b]) {
             starts[end as usize] += 1;
@@ -92,4 +82,21 @@ impl Point {
         });
         f64::from(row.rhs) - sum
     }
+}
+
+/// Adds up parallel edges and drops loops. The result is in order, with the lower node first.
+pub(in crate::exact) fn merge_edges(
+    edges: impl Iterator<Item = (usize, usize, f64)>,
+) -> Vec<(usize, usize, f64)> {
+    let mut edges: Vec<_> = edges
+        .filter(|(a, b, _)| a != b)
+        .map(|(a, b, weight)| (a.min(b), a.max(b), weight))
+        .collect();
+    edges.sort_unstable_by_key(|&(a, b, _)| (a, b));
+    edges.dedup_by(|next, kept| {
+        let is_same = (next.0, next.1) == (kept.0, kept.1);
+        kept.2 += if is_same { next.2 } else { 0.0 };
+        is_same
+    });
+    edges
 }

@@ -16,10 +16,11 @@ use rand::RngExt;
 
 use super::MIN_COMB_VIOLATION;
 use super::cycles::{Basis, Graph, Vectors};
+use super::support::Support;
 use super::teeth::{Clusters, Watcher, clusters};
 use crate::exact::lp::{Claim, Model, Point, Row, Tooth};
 use crate::heuristics::tune;
-use crate::problem::{End, Random, Stop};
+use crate::problem::{Random, Stop};
 
 /// A tooth with more slack than this is not tried.
 const MAX_SLACK: f64 = 0.7;
@@ -32,7 +33,7 @@ enum Kind {
     /// Two clusters of one forest.
     Merged(usize, [usize; 2]),
     /// A tooth of a row of the LP.
-    Known(usize, usize),
+    Known(usize),
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -55,9 +56,10 @@ struct Pieces {
     pieces: Vec<Piece>,
     /// The best odd piece for each vector.
     odd: HashMap<u64, usize>,
-    /// The vector of all links between two stops, for each edge of the point.
+    /// The vector of all links between two stops, for each edge of the support.
     bundles: Vec<usize>,
     forests: Vec<Clusters>,
+    known: Vec<[Vec<usize>; 2]>,
 }
 
 impl Pieces {
@@ -102,7 +104,9 @@ pub(super) fn separate(
     random: &mut Random,
 ) -> Vec<Row> {
     let stops = model.problem.stops();
-    let graph = Graph::new(model, point, random);
+    let fork = tune("FORK", 0.0);
+    let support = &Support::forked(model, point, |loss| loss > fork * random.random::<f64>());
+    let graph = Graph::new(model, point, support, random);
     let Some(vectors) = graph.vectors() else { return Vec::new() };
     let mut all = Pieces {
         vectors,
@@ -110,14 +114,15 @@ pub(super) fn separate(
         odd: HashMap::new(),
         bundles: Vec::new(),
         forests: Vec::new(),
+        known: Vec::new(),
     };
-    let mut bundles = vec![Vec::new(); point.edges.len()];
+    let mut bundles = vec![Vec::new(); support.edges.len()];
     for (index, &(a, b, weight)) in graph.edges.iter().enumerate() {
         let pair = (a / 2, b / 2);
         if pair.0 == pair.1 {
             all.offer(Kind::Split(pair.0), point.own(model, pair.0), 1, index);
         } else {
-            bundles[point.edges.partition_point(|edge| (edge.0, edge.1) < pair)].push(index);
+            bundles[support.edges.partition_point(|edge| (edge.0, edge.1) < pair)].push(index);
             if weight < 1.0 - MIN_COMB_VIOLATION {
                 all.pieces.push(Piece {
                     kind: Kind::Edge(index),
@@ -130,11 +135,11 @@ pub(super) fn separate(
     }
     all.bundles = bundles.into_iter().map(|edges| all.vectors.sum(edges)).collect();
     for run in 0..tune("RUNS", 4.0) as usize {
-        let forest = clusters(stops, point, [0.01, 0.3, 0.1, 0.6][run % 4], random, &mut all);
+        let forest = clusters(support, [0.01, 0.3, 0.1, 0.6][run % 4], random, &mut all);
         all.forests.push(forest);
     }
     if tune("KNOWN", 1.0) > 0.0 {
-        known_teeth(model, point, rows, &mut all);
+        known_teeth(support, rows, &mut all);
     }
 
     let mut borders = Vec::new();
@@ -182,64 +187,56 @@ pub(super) fn separate(
     borders
         .iter()
         .take(40 + stops / 3)
-        .filter_map(|(_, border)| comb(model, &graph, &all, rows, border))
+        .filter_map(|(_, border)| comb(model, support, &graph, &all, border))
+        .map(|row| row.with_fees(model, point))
         .collect()
 }
 
-fn stops_of(model: &Model<'_>, ends: impl Iterator<Item = End>) -> Vec<Stop> {
-    let mut stops: Vec<_> = ends.map(|end| model.ends.stop(end)).collect();
-    stops.dedup();
-    stops
-}
-
 /// Offers the teeth of the combs in the LP, which often serve again with another handle.
-fn known_teeth(model: &Model<'_>, point: &Point, rows: &[Arc<Row>], all: &mut Pieces) {
-    let stops = model.problem.stops();
-    let mut around = vec![Vec::new(); stops];
-    for (index, &(a, b, weight)) in point.edges.iter().enumerate() {
-        around[a].push((b, weight, index));
-        around[b].push((a, weight, index));
-    }
-    let mut half_of = vec![None; stops];
-    for (index, row) in rows.iter().enumerate() {
-        let Claim::Comb { teeth, .. } = row.claim else { continue };
-        for tooth in 0..teeth {
-            let halves = [0, 1].map(|half| stops_of(model, row.half(tooth, half)));
-            let members = || {
-                halves
-                    .iter()
-                    .enumerate()
-                    .flat_map(|(half, stops)| stops.iter().map(move |&stop| (half, stop)))
-            };
-            members().for_each(|(half, stop)| half_of[stop] = Some(half));
-            let (mut slack, mut middle) = (-3.0, Vec::new());
-            for (half, stop) in members() {
-                for &(other, weight, edge) in &around[stop] {
-                    let is_middle = (half, half_of[other]) == (0, Some(1));
-                    slack += if is_middle || half_of[other].is_none() { weight } else { 0.0 };
-                    middle.extend(is_middle.then_some(all.bundles[edge]));
-                }
+fn known_teeth(support: &Support, rows: &[Arc<Row>], all: &mut Pieces) {
+    let around = support.around();
+    let mut half_of = vec![None; support.nodes()];
+    for tooth in rows
+        .iter()
+        .filter(|row| matches!(row.claim, Claim::Comb { .. }))
+        .flat_map(|row| row.teeth())
+    {
+        let halves = [0, 1].map(|half| {
+            let nodes = tooth[half].iter().map(|&end| support.node_of(end));
+            nodes
+                .filter(|&node| half_of[node].is_none() && half_of[node].replace(half).is_none())
+                .collect::<Vec<_>>()
+        });
+        let (mut slack, mut middle) = (-3.0, Vec::new());
+        for &node in halves.iter().flatten() {
+            for &(other, edge) in &around[node] {
+                let is_middle = (half_of[node], half_of[other]) == (Some(0), Some(1));
+                slack +=
+                    if is_middle || half_of[other].is_none() { support.edges[edge].2 } else { 0.0 };
+                middle.extend(is_middle.then_some(all.bundles[edge]));
             }
-            members().for_each(|(_, stop)| half_of[stop] = None);
-            if slack < MAX_SLACK {
-                let vector = all.vectors.sum(middle);
-                all.offer(Kind::Known(index, tooth), slack, members().count(), vector);
-            }
+        }
+        halves.iter().flatten().for_each(|&node| half_of[node] = None);
+        let [a, b] =
+            [0, 1].map(|half| halves[half].iter().filter(|&&node| support.is_whole(node)).count());
+        if slack < MAX_SLACK && a > 0 && b > 0 {
+            let vector = all.vectors.sum(middle);
+            all.offer(Kind::Known(all.known.len()), slack, a + b, vector);
+            all.known.push(halves);
         }
     }
 }
 
-/// The row whose handle has this border.
+/// The row whose handle has this border, before its fees.
 fn comb(
     model: &Model<'_>,
+    support: &Support,
     graph: &Graph,
     all: &Pieces,
-    rows: &[Arc<Row>],
     border: &[&Piece],
 ) -> Option<Row> {
-    let stops = model.problem.stops();
     let mut is_border = vec![false; graph.edges.len()];
-    let (mut teeth, mut splits) = (Vec::<Tooth>::new(), Vec::new());
+    let (mut teeth, mut splits) = (Vec::new(), Vec::new());
     for piece in border {
         match piece.kind {
             Kind::Edge(edge) => is_border[edge] ^= true,
@@ -250,27 +247,30 @@ fn comb(
             Kind::Merged(forest, halves) => {
                 teeth.push(halves.map(|half| all.forests[forest].members(half)))
             }
-            Kind::Known(row, tooth) => {
-                teeth.push([0, 1].map(|half| stops_of(model, rows[row].half(tooth, half))))
-            }
+            Kind::Known(tooth) => teeth.push(all.known[tooth].clone()),
         }
     }
     if teeth.len() > Row::MAX_TEETH {
         return None;
     }
     for tooth in &mut teeth {
-        // A, B and the rest play equal parts, so the two smallest are taken.
+        tooth.iter_mut().for_each(|half| half.sort_unstable());
         tooth.sort_by_key(|half| (half.len(), half[0]));
-        if tooth[0].len() + 2 * tooth[1].len() > stops {
-            tooth[1] = (0..stops)
-                .filter(|stop| tooth.iter().all(|half| half.binary_search(stop).is_err()))
-                .collect();
+        let rest = (0..support.nodes())
+            .filter(|node| tooth.iter().all(|half| half.binary_search(node).is_err()));
+        rest.clone().find(|&node| support.is_whole(node))?;
+        // A, B and the rest play equal parts, so the two smallest are taken.
+        if tooth[0].len() + 2 * tooth[1].len() > support.nodes() {
+            tooth[1] = rest.collect();
         }
-        for (edge, other) in tooth[0].iter().flat_map(|&stop| graph.around(stop)) {
+        for (edge, other) in tooth[0].iter().flat_map(|&node| graph.around(node)) {
             is_border[edge] ^= tooth[1].binary_search(&other).is_ok();
         }
     }
     teeth.sort_unstable();
     splits.sort_unstable();
-    Some(Row::comb(model, &graph.handle(&is_border), &teeth, splits))
+    let ends =
+        |half: Vec<usize>| half.into_iter().flat_map(|node| support.ends(model, node)).collect();
+    let teeth: Vec<Tooth> = teeth.into_iter().map(|tooth| tooth.map(ends)).collect();
+    Some(Row::comb(&graph.handle(&is_border), &teeth, splits))
 }

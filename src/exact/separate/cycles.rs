@@ -2,11 +2,13 @@
 
 use rand::RngExt;
 
-use crate::exact::lp::{Model, Point};
-use crate::problem::{End, Random, Stop};
+use super::support::Support;
+use crate::exact::lp::{Model, Point, merge_edges};
+use crate::problem::{End, Random};
 
 /// The support graph in which a stop that is mostly passed straight is split in two nodes, with
-/// the two ends of every pass apart and an edge between them. Stop `s` has nodes `2s` and `2s + 1`.
+/// the two ends of every pass apart and an edge between them. Node `v` of the support is `2v` here,
+/// and `2v + 1` if it is split.
 pub(super) struct Graph {
     node_of: Vec<usize>,
     /// Nodes and weight, the lower node first.
@@ -17,12 +19,28 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    pub(super) fn new(model: &Model<'_>, point: &Point, random: &mut Random) -> Self {
-        let (ends, stops) = (&model.ends, model.problem.stops());
-        let mut node_of: Vec<_> = (0..ends.count() as End).map(|end| 2 * ends.stop(end)).collect();
-        let mut edges = Vec::new();
-        for stop in 0..stops {
-            if point.own(model, stop) < 0.7 && ends.of(stop).all(|end| ends.opposite(end) != end) {
+    pub(super) fn new(
+        model: &Model<'_>,
+        point: &Point,
+        support: &Support,
+        random: &mut Random,
+    ) -> Self {
+        /// A split costs a comb the stop's switches, so it is of no use where they are many.
+        const MAX_SWITCHES: f64 = 0.7;
+        let ends = &model.ends;
+        let mut node_of: Vec<_> =
+            (0..ends.count() as End).map(|end| 2 * support.node_of(end)).collect();
+        let is_fork = |&&(a, b, _): &&(usize, usize, f64)| support.stop(a) == support.stop(b);
+        let mut edges: Vec<_> = support
+            .edges
+            .iter()
+            .filter(is_fork)
+            .map(|&(a, b, weight)| (2 * a, 2 * b, weight))
+            .collect();
+        for stop in (0..model.problem.stops()).filter(|&stop| support.is_whole(stop)) {
+            if point.own(model, stop) < MAX_SWITCHES
+                && ends.of(stop).all(|end| ends.opposite(end) != end)
+            {
                 for end in ends.of(stop).filter(|&end| end < ends.opposite(end)) {
                     let swaps = ends.is_folded(stop) && random.random();
                     node_of[if swaps { end } else { ends.opposite(end) } as usize] += 1;
@@ -30,17 +48,12 @@ impl Graph {
                 edges.push((2 * stop, 2 * stop + 1, 1.0));
             }
         }
-        for (link, value) in &point.links {
-            let (a, b) = (node_of[link.a as usize], node_of[link.b as usize]);
-            edges.push((a.min(b), a.max(b), *value));
-        }
-        edges.sort_unstable_by_key(|&(a, b, _)| (a, b));
-        edges.dedup_by(|next, kept| {
-            let is_same = (next.0, next.1) == (kept.0, kept.1);
-            kept.2 += if is_same { next.2 } else { 0.0 };
-            is_same
-        });
-        let mut incident = vec![Vec::new(); 2 * stops];
+        let links = point
+            .links
+            .iter()
+            .map(|(link, value)| (node_of[link.a as usize], node_of[link.b as usize], *value));
+        let edges = merge_edges(links.chain(edges));
+        let mut incident = vec![Vec::new(); 2 * support.nodes()];
         for (index, &(a, b, _)) in edges.iter().enumerate() {
             incident[a].push(index);
             incident[b].push(index);
@@ -69,12 +82,12 @@ impl Graph {
         }
     }
 
-    /// The edges at a stop, each with the stop at its other end.
-    pub(super) fn around(&self, stop: Stop) -> impl Iterator<Item = (usize, Stop)> + '_ {
+    /// The edges at a node of the support, each with the one at its other end.
+    pub(super) fn around(&self, node: usize) -> impl Iterator<Item = (usize, usize)> + '_ {
         let at = move |node: usize| {
             self.incident[node].iter().map(move |&edge| (edge, self.across(edge, node) / 2))
         };
-        at(2 * stop).chain(at(2 * stop + 1))
+        at(2 * node).chain(at(2 * node + 1))
     }
 
     /// For each edge in order, the fundamental cycles that it lies on. `None` unless the graph is

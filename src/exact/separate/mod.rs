@@ -2,9 +2,11 @@
 
 mod combs;
 mod cycles;
+mod forks;
 mod pool;
 mod ports;
 mod subtours;
+mod support;
 mod switches;
 mod teeth;
 
@@ -12,6 +14,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 pub(super) use subtours::separate as subtour_cuts;
+pub(super) use support::Support;
 pub(super) use switches::all_switch_cuts;
 pub(super) use teeth::clusters;
 
@@ -70,6 +73,10 @@ impl<'a> Separator<'a> {
         if let Some((rows, random)) =
             combs.filter(|_| subtours <= 5 + stops / 20 && !model.problem.has_optional_stops())
         {
+            let forks: Vec<_> = forks::separate(model, point).into_iter().map(Arc::new).collect();
+            cuts.extend(forks.into_iter().filter(|row| {
+                seen.insert(row.key) && point.violation(row, &mut self.marks) > MIN_COMB_VIOLATION
+            }));
             let combs = combs::separate(model, point, rows, random).into_iter().map(Arc::new);
             optional.extend(combs.map(|row| (point.violation(&row, &mut self.marks), row)));
         }

@@ -2,7 +2,7 @@
 //! none of another is crossed twice.
 
 use super::MIN_VIOLATION;
-use crate::exact::lp::{Claim, Model, Point, Row};
+use crate::exact::lp::{Model, Point, Row};
 use crate::graph::Network;
 use crate::problem::{End, Stop};
 
@@ -104,16 +104,12 @@ impl PortCuts {
                     .is_some_and(|&near| is_inside[near as usize])
             }
         };
-        let (set, rest): (Vec<_>, Vec<_>) = (0..model.ends.count() as End).partition(belongs);
-        if set.len() <= rest.len() {
-            Row::on_set(model, Claim::Subtour { inside, outside }, set)
-        } else {
-            Row::on_set(model, Claim::Subtour { inside: outside, outside: inside }, rest)
-        }
+        let set: Vec<_> = (0..model.ends.count() as End).filter(belongs).collect();
+        Row::subtour(model, &set, inside, outside)
     }
 }
 
-/// For each stop, the cut around it and the ports that send it more than half of their flow.
+/// The cuts around a stop and a port that sends it more than half of its flow.
 fn fans(model: &Model<'_>, point: &Point) -> Vec<Row> {
     let Model { problem, ends, .. } = model;
     let mut cuts = Vec::new();
@@ -133,11 +129,8 @@ fn fans(model: &Model<'_>, point: &Point) -> Vec<Row> {
         };
         let own = ends.stop(outside_port as End);
         if let Some(outside) = (0..problem.stops()).find(|&stop| stop != inside && stop != own) {
-            cuts.push(Row::on_set(
-                model,
-                Claim::Subtour { inside, outside },
-                ends.of(inside).chain(pass.iter().copied()),
-            ));
+            pass.extend(ends.of(inside));
+            cuts.push(Row::subtour(model, &pass, inside, outside));
         }
     }
     cuts

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::MIN_VIOLATION;
-use crate::exact::lp::{Claim, Model, Point, Row};
+use crate::exact::lp::{Model, Point, Row};
 use crate::graph::{Network, UnionFind};
 use crate::problem::{DEPOT, Stop};
 
@@ -28,20 +28,14 @@ fn components(stops: usize, point: &Point) -> Vec<Vec<Stop>> {
     parts.sets()
 }
 
-/// The cut around `set`, written on its smaller side. Any stop serves as `outside` if none is given.
+/// The cut around `set`. Any stop serves as `outside` if none is given.
 fn cut(model: &Model<'_>, set: &[Stop], inside: Stop, outside: Option<Stop>) -> Row {
-    let mut is_inside = vec![false; model.problem.stops()];
-    set.iter().for_each(|&stop| is_inside[stop] = true);
-    let outside =
-        outside.or(is_inside.iter().position(|inside| !inside)).expect("a cut has two sides");
-    let side = 2 * set.len() <= is_inside.len();
-    let claim = if side {
-        Claim::Subtour { inside, outside }
-    } else {
-        Claim::Subtour { inside: outside, outside: inside }
-    };
-    let stops = (0..is_inside.len()).filter(|&stop| is_inside[stop] == side);
-    Row::on_set(model, claim, stops.flat_map(|stop| model.ends.of(stop)))
+    let mut set = set.to_vec();
+    set.sort_unstable();
+    let outside = outside
+        .unwrap_or_else(|| (0..).zip(&set).take_while(|(stop, member)| stop == *member).count());
+    let ends: Vec<_> = set.iter().flat_map(|&stop| model.ends.of(stop)).collect();
+    Row::subtour(model, &ends, inside, outside)
 }
 
 /// Sets that less than 2 crosses. If any exists, one is found.

@@ -3,7 +3,7 @@
 //! Take one end of each straight pass through a stop. A tour that uses none of them switches there.
 
 use super::MIN_VIOLATION;
-use crate::exact::lp::{Claim, Link, Model, Point, Row};
+use crate::exact::lp::{Link, Model, Point, Row};
 use crate::problem::{End, Stop, Switch};
 
 /// The two ends of each straight pass. A stop with one port has no switches to speak of.
@@ -15,8 +15,7 @@ fn passes<'a>(model: &'a Model<'_>, stop: Stop) -> impl Iterator<Item = [End; 2]
 pub(super) fn separate(model: &Model<'_>, point: &Point) -> Vec<Row> {
     let mut cuts = Vec::new();
     for stop in (0..model.problem.stops()).filter(|&stop| passes(model, stop).next().is_some()) {
-        let cut =
-            |ends: &mut dyn Iterator<Item = End>| Row::on_set(model, Claim::Switch { stop }, ends);
+        let cut = |ends: &mut dyn Iterator<Item = End>| Row::switch(model, stop, ends);
         let passes = passes(model, stop);
         if model.problem.switch() == Switch::Forbidden {
             // As much leaves by each port as arrives by it.
@@ -51,7 +50,7 @@ pub(in crate::exact) fn all_switch_cuts(model: &Model<'_>, links: &[Link]) -> Ve
         let mut push = |leaves: &dyn Fn(usize) -> bool| {
             let chosen =
                 open.iter().enumerate().map(|(index, pass)| pass[usize::from(leaves(index))]);
-            cuts.push(Row::on_set(model, Claim::Switch { stop }, chosen.chain(unused.clone())));
+            cuts.push(Row::switch(model, stop, chosen.chain(unused.clone())));
         };
         if open.len() <= ALL_SUBSETS && model.problem.switch() != Switch::Forbidden {
             (0..1 << open.len()).for_each(|subset: usize| push(&|index| subset >> index & 1 == 1));

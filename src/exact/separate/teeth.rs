@@ -8,17 +8,18 @@ use std::collections::BinaryHeap;
 
 use rand::RngExt;
 
-use crate::exact::lp::Point;
-use crate::problem::{Random, Stop};
+use super::support::Support;
+use crate::problem::Random;
 
 /// No cluster is grown that more than this crosses.
 const MAX_CROSSING: f64 = 3.6;
 
-/// A forest of merges. The first clusters are the single stops.
+/// A forest of merges. The first clusters are the single nodes.
 pub(in crate::exact) struct Clusters {
-    stops: usize,
+    nodes: usize,
     /// For each merged cluster, its two parts.
     parts: Vec<[usize; 2]>,
+    /// How many whole stops each cluster holds.
     pub(in crate::exact) sizes: Vec<usize>,
     pub(in crate::exact) crossings: Vec<f64>,
 }
@@ -32,10 +33,10 @@ struct Bundle {
 }
 
 impl Clusters {
-    pub(in crate::exact) fn members(&self, cluster: usize) -> Vec<Stop> {
+    pub(in crate::exact) fn members(&self, cluster: usize) -> Vec<usize> {
         let (mut members, mut open) = (Vec::new(), vec![cluster]);
         while let Some(cluster) = open.pop() {
-            match cluster.checked_sub(self.stops) {
+            match cluster.checked_sub(self.nodes) {
                 Some(merged) => open.extend(self.parts[merged]),
                 None => members.push(cluster),
             }
@@ -46,7 +47,7 @@ impl Clusters {
 }
 
 /// What is to be told of the teeth that turn up. A bundle of links has a label: that of a single
-/// edge is its index in the point, and `unite` makes the label of two bundles together.
+/// edge is its index in the support, and `unite` makes the label of two bundles together.
 pub(in crate::exact) trait Watcher {
     fn unite(&mut self, _a: usize, _b: usize) -> usize {
         0
@@ -59,16 +60,17 @@ impl Watcher for () {}
 
 /// Merges the pair of clusters that least would cross, over and over. `noise` blurs that order.
 pub(in crate::exact) fn clusters(
-    stops: usize,
-    point: &Point,
+    support: &Support,
     noise: f64,
     random: &mut Random,
     watcher: &mut impl Watcher,
 ) -> Clusters {
-    let mut forest =
-        Clusters { stops, parts: Vec::new(), sizes: vec![1; stops], crossings: vec![0.0; stops] };
-    let mut bundles: Vec<Vec<Bundle>> = vec![Vec::new(); stops];
-    for (label, &(a, b, weight)) in point.edges.iter().enumerate() {
+    let nodes = support.nodes();
+    let sizes: Vec<_> = (0..nodes).map(|node| usize::from(support.is_whole(node))).collect();
+    let stops: usize = sizes.iter().sum();
+    let mut forest = Clusters { nodes, parts: Vec::new(), sizes, crossings: vec![0.0; nodes] };
+    let mut bundles: Vec<Vec<Bundle>> = vec![Vec::new(); nodes];
+    for (label, &(a, b, weight)) in support.edges.iter().enumerate() {
         for (own, other) in [(a, b), (b, a)] {
             bundles[own].push(Bundle { other, weight, label });
             forest.crossings[own] += weight;
@@ -83,7 +85,9 @@ pub(in crate::exact) fn clusters(
         let (b, size) = (bundle.other, forest.sizes[a] + forest.sizes[bundle.other]);
         let crossing = forest.crossings[a] + forest.crossings[b] - 2.0 * bundle.weight;
         if size < stops {
-            watcher.tooth([a, b], size, crossing + bundle.weight - 3.0, bundle.label);
+            if forest.sizes[a] > 0 && forest.sizes[b] > 0 {
+                watcher.tooth([a, b], size, crossing + bundle.weight - 3.0, bundle.label);
+            }
             if crossing < MAX_CROSSING {
                 let key = (crossing + noise * random.random::<f64>()) * 1e6;
                 queue.push(Reverse((key as u32, a as u32, b as u32)));

@@ -8,8 +8,8 @@ use rand::RngExt;
 use crate::error::Result;
 use crate::exact::cutting::Cutter;
 use crate::exact::incumbent::lock;
-use crate::exact::lp::{Claim, Model, Point, Relaxation, Row};
-use crate::exact::separate::clusters;
+use crate::exact::lp::{Model, Point, Relaxation, Row};
+use crate::exact::separate::{Support, clusters};
 use crate::heuristics::tune;
 use crate::problem::{End, Random, Stop};
 
@@ -43,13 +43,13 @@ impl Candidate {
         let ends =
             |stops: &[Stop]| stops.iter().flat_map(|&stop| model.ends.of(stop)).collect::<Vec<_>>();
         [false, true].map(|above| {
-            let crossings = Claim::Crossings { at_most: 2 * self.value as i32, above };
+            let at_most = 2 * self.value as i32;
             Arc::new(match &self.count {
-                Count::Pair(a, b) => Row::between(model, &ends(&[*a]), &ends(&[*b]), above),
-                Count::Link(a, b) => Row::between(model, &[*a], &[*b], above),
-                Count::Set(stops) => Row::on_set(model, crossings, ends(stops)),
+                Count::Pair(a, b) => Row::between(&[ends(&[*a]), ends(&[*b])], above),
+                Count::Link(a, b) => Row::between(&[vec![*a], vec![*b]], above),
+                Count::Set(stops) => Row::crossings(&ends(stops), at_most, above),
                 Count::Port(end) => {
-                    Row::on_set(model, crossings, [*end, model.ends.opposite(*end)])
+                    Row::crossings(&[*end, model.ends.opposite(*end)], at_most, above)
                 }
             })
         })
@@ -108,7 +108,7 @@ fn candidates(model: &Model<'_>, point: &Point, random: &mut Random) -> [Vec<Can
                 .filter_map(fractional),
         );
     }
-    let forest = clusters(stops, point, 0.2, random, &mut ());
+    let forest = clusters(&Support::of_stops(model, point), 0.2, random, &mut ());
     let is_wide = |&cluster: &usize| {
         cluster < stops
             || (forest.sizes[cluster] > 2

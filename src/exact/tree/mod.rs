@@ -127,6 +127,19 @@ impl Search<'_> {
         }?;
         let mut children = Vec::new();
         if let Some(point) = point {
+            if tune("DUMP", -1.0) == id as f64 {
+                for (l, x) in &point.links {
+                    let e = &self.model.ends;
+                    eprintln!(
+                        "X {} {} {} {} {} {x:.3}",
+                        e.stop(l.a),
+                        l.a - e.of(e.stop(l.a)).start,
+                        e.stop(l.b),
+                        l.b - e.of(e.stop(l.b)).start,
+                        l.cost
+                    );
+                }
+            }
             cutter.separator.remember(region.lp.purge_rows(0)?);
             region.lp.purge_links(cutter.cutoff() - region.lp.value)?;
             if let Some((rows, estimates)) =

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::exact::cutting::Certificate;
 use crate::exact::lp::{Claim, Model, Multipliers, Row};
 use crate::problem::{Cost, End, Ends, Reversible};
-use crate::proof::{self, Argument, Branch, Cut, Set, Step};
+use crate::proof::{self, Argument, Branch, Cut, Fees, Set, Step};
 
 struct Entry {
     certificates: Vec<Certificate>,
@@ -102,16 +102,16 @@ impl Writer<'_> {
         if number == next {
             let set = self.set(row.set());
             self.steps.push(Step::Cut(match &row.claim {
-                &Claim::Subtour { inside, outside } => Cut::Subtour { set, inside, outside },
-                &Claim::Switch { stop } => Cut::Switch { set, stop },
-                Claim::Comb { teeth, splits } => {
-                    let tooth = |tooth| [0, 1].map(|half| self.set(row.half(tooth, half)).stops);
-                    Cut::Comb {
-                        handle: set,
-                        teeth: (0..*teeth).map(tooth).collect(),
-                        splits: splits.clone(),
-                    }
+                &Claim::Subtour { inside, outside } => {
+                    Cut::Subtour { set, inside, outside, fees: self.fees(row) }
                 }
+                &Claim::Switch { stop } => Cut::Switch { set, stop },
+                Claim::Comb { splits, .. } => Cut::Comb {
+                    handle: set,
+                    teeth: self.teeth(row),
+                    splits: splits.clone(),
+                    fees: self.fees(row),
+                },
                 Claim::Crossings { .. } | Claim::Between { .. } => {
                     unreachable!("a branch is on its node's path")
                 }
@@ -125,11 +125,37 @@ impl Writer<'_> {
             Claim::Crossings { at_most, .. } => {
                 Branch::Crossings { set: self.set(row.set()), at_most: at_most as u32 }
             }
-            _ => Branch::Between([0, 1].map(|half| self.set(row.half(0, half)))),
+            _ => Branch::Between(self.teeth(row).swap_remove(0)),
+        }
+    }
+
+    fn teeth(&self, row: &Row) -> Vec<[Set; 2]> {
+        row.teeth().into_iter().map(|tooth| tooth.map(|half| self.set(half.into_iter()))).collect()
+    }
+
+    fn fees(&self, row: &Row) -> Fees {
+        let switches =
+            row.stop_terms.iter().map(|&(column, fee)| (self.model.stop_columns[column].0, fee));
+        Fees {
+            switches: switches
+                .filter(|&(stop, _)| self.model.skip_column(stop).is_none())
+                .collect(),
+            ends: row
+                .fees()
+                .flat_map(|(end, fee)| self.unfold(end).map(move |end| (end, fee)))
+                .collect(),
         }
     }
 
     /// A folded end is both a departure and the arrival by the reverse port.
+    fn unfold(&self, end: End) -> impl Iterator<Item = usize> + use<> {
+        let (ends, stop) = (&self.model.ends, self.model.ends.stop(end));
+        let departure = ends.departure_port(end).map(|port| self.directed.departure(stop, port));
+        let arrival =
+            ends.departure_port(ends.opposite(end)).map(|port| self.directed.arrival(stop, port));
+        departure.into_iter().chain(arrival).map(|end| end as usize)
+    }
+
     fn set(&self, members: impl Iterator<Item = End>) -> Set {
         let ends = &self.model.ends;
         let members: Vec<_> = members.collect();
@@ -138,15 +164,8 @@ impl Writer<'_> {
             let stop = ends.stop(group[0]);
             if group.len() == ends.of(stop).len() {
                 set.stops.push(stop);
-                continue;
-            }
-            for &end in group {
-                let departure =
-                    ends.departure_port(end).map(|port| self.directed.departure(stop, port));
-                let arrival = ends
-                    .departure_port(ends.opposite(end))
-                    .map(|port| self.directed.arrival(stop, port));
-                set.ends.extend(departure.into_iter().chain(arrival).map(|end| end as usize));
+            } else {
+                set.ends.extend(group.iter().flat_map(|&end| self.unfold(end)));
             }
         }
         set.ends.sort_unstable();

@@ -4,6 +4,8 @@
 //! once for all of them. A label also carries the set of departure headings that attain its cost;
 //! the others cost exactly 1 more. So one search serves all 16 pairs of headings.
 
+use std::hint::select_unpredictable;
+
 use super::Maze;
 use super::rules::{CLIMB, STEP, TURN};
 use crate::problem::{Cost, DEPOT, Leg, LegsFrom, Port, Stop};
@@ -19,7 +21,29 @@ const _: () = assert!(STEP == 1 && TURN == 1 && CLIMB + TURN < BUCKETS as Cost);
 /// The cheaper label, or on a tie the union of the two.
 #[inline(always)]
 fn best(a: Label, b: Label) -> Label {
-    if a >> 4 == b >> 4 { a | b } else { a.min(b) }
+    select_unpredictable(a ^ b < 16, a | b, a.min(b))
+}
+
+/// The tiles that wait with one cost. Whether a tile joins is as good as random, so it is always
+/// written and only sometimes counted: a mispredicted branch would cost more than settling a tile.
+#[derive(Default)]
+struct Bucket {
+    tiles: Vec<u32>,
+    count: usize,
+}
+
+impl Bucket {
+    fn make_room(&mut self, more: usize) {
+        if self.tiles.len() <= self.count + more {
+            self.tiles.resize(2 * (self.count + more) + 1, 0);
+        }
+    }
+
+    #[inline(always)]
+    fn push_if(&mut self, wanted: bool, tile: u32) {
+        self.tiles[self.count] = tile;
+        self.count += usize::from(wanted);
+    }
 }
 
 /// A search's memory. Its grid has a margin of one tile that can never be improved.
@@ -32,7 +56,7 @@ pub(super) struct Search<'a> {
     labels: Vec<[Label; 4]>,
     /// For each tile, the least cost over its headings.
     least: Vec<u32>,
-    buckets: [Vec<u32>; BUCKETS],
+    buckets: [Bucket; BUCKETS],
 }
 
 impl<'a> Search<'a> {
@@ -92,18 +116,24 @@ impl<'a> Search<'a> {
             self.least[inside].fill(UNREACHED);
         }
         (self.labels[source], self.least[source]) = (labels, 0);
-        self.buckets[0].push(source as u32);
+        let mut current = Bucket { tiles: vec![source as u32], count: 1 };
         let (mut cost, mut idle) = (0, 0);
         while idle < BUCKETS {
-            let mut bucket = std::mem::take(&mut self.buckets[cost as usize % BUCKETS]);
-            idle = if bucket.is_empty() { idle + 1 } else { 0 };
-            for tile in bucket.drain(..) {
-                if self.least[tile as usize] == cost {
-                    self.settle(tile as usize, cost);
-                }
+            idle = if current.count == 0 { idle + 1 } else { 0 };
+            // Leave out the tiles that have found a cheaper way since they joined.
+            for index in 0..std::mem::take(&mut current.count) {
+                let tile = current.tiles[index];
+                current.push_if(self.least[tile as usize] == cost, tile);
             }
-            self.buckets[cost as usize % BUCKETS] = bucket;
+            for later in [STEP, STEP + TURN, CLIMB, CLIMB + TURN] {
+                self.buckets[(cost as usize + later as usize) % BUCKETS]
+                    .make_room(4 * current.count);
+            }
+            for index in 0..std::mem::take(&mut current.count) {
+                self.settle(current.tiles[index] as usize, cost);
+            }
             cost += 1;
+            std::mem::swap(&mut current, &mut self.buckets[cost as usize % BUCKETS]);
         }
     }
 
@@ -111,20 +141,22 @@ impl<'a> Search<'a> {
     fn settle(&mut self, tile: usize, cost: u32) {
         let (arrivals, climbs, ahead) =
             (self.labels[tile], self.climbs[tile], self.neighbours(tile));
-        let turned = arrivals.into_iter().fold(UNREACHED << 4, best) + (1 << 4);
-        let price = |k: usize| if climbs >> k & 1 == 1 { CLIMB as u32 } else { 1 } << 4;
+        let (labels, least) = (&mut self.labels[..], &mut self.least[..]);
+        let turned =
+            best(best(arrivals[0], arrivals[1]), best(arrivals[2], arrivals[3])) + (1 << 4);
+        let price = |k: usize| (1 + u32::from(climbs >> k & 1) * (CLIMB as u32 - 1)) << 4;
         for k in 0..4 {
             // The tile behind may wait in this same bucket, and its step would tie with a turn.
+            // Any other label there is a true way here too, except in the margin.
             let behind = ahead[k ^ 2];
-            let late = self.labels[behind][k] + price(k ^ 2);
-            let late = if self.least[behind] == cost && cost > 0 { late } else { turned };
+            let late =
+                select_unpredictable(least[behind] == 0, turned, labels[behind][k] + price(k ^ 2));
             let label = best(best(arrivals[k], turned), late) + price(k);
             let next = ahead[k];
-            self.labels[next][k] = best(self.labels[next][k], label);
-            if label >> 4 < self.least[next] {
-                self.least[next] = label >> 4;
-                self.buckets[(label >> 4) as usize % BUCKETS].push(next as u32);
-            }
+            labels[next][k] = best(labels[next][k], label);
+            let (old, new) = (least[next], label >> 4);
+            least[next] = old.min(new);
+            self.buckets[new as usize % BUCKETS].push_if(new < old, next as u32);
         }
     }
 
