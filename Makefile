@@ -1,0 +1,59 @@
+# make run        solve the built-in mazes, and write results and charts to out/demo
+# make official   fetch the challenge's mazes and prove them; SOURCE= names a folder or URL
+# make install    put chemman in Cargo's bin folder
+# make test       format, lint and every test; its parts are targets too
+#
+# Everything uses the release profile, because each profile compiles HiGHS anew.
+
+CARGO_TARGET_DIR ?= target
+export CARGO_TARGET_DIR
+CHEMMAN = $(CARGO_TARGET_DIR)/release/chemman
+FLAGS = --release --locked
+
+.PHONY: run official install test tools build \
+	lint test-rust test-experiment test-without-highs lint-python test-browser
+.NOTPARALLEL:
+
+run: build
+	@"$(CHEMMAN)" demo
+
+# The mazes come first, so that a wrong source is reported before the long build.
+official:
+	@scripts/fetch-official.sh "$$SOURCE"
+	@$(MAKE) --no-print-directory build
+	@scripts/prove-official.sh "$(CHEMMAN)"
+
+install: tools
+	cargo install --locked --force --path . --target-dir "$(CARGO_TARGET_DIR)"
+
+tools:
+	@scripts/need.sh cargo c++ make cmake libclang
+
+build: tools
+	@[ -x "$(CHEMMAN)" ] || echo "The first build compiles HiGHS, which takes about 10 CPU minutes."
+	cargo build $(FLAGS)
+
+test: lint test-rust test-experiment test-without-highs lint-python test-browser
+
+lint: tools
+	@scripts/need.sh rustfmt clippy shellcheck
+	cargo fmt --check
+	shellcheck .ci/run scripts/*.sh experiments/*/*.sh experiments/*/*.sbatch tests/*/*.sh
+	cargo clippy $(FLAGS) --all-targets -- -D warnings
+	RUSTDOCFLAGS="-D warnings" cargo doc $(FLAGS) --no-deps
+
+test-rust: tools
+	@scripts/test-rust.sh $(FLAGS)
+
+test-experiment: build
+	rm -rf "$(CARGO_TARGET_DIR)/tiny"
+	"$(CHEMMAN)" run experiments/tiny.toml --out "$(CARGO_TARGET_DIR)/tiny"
+
+test-without-highs: build
+	@scripts/test-without-highs.sh "$(CHEMMAN)"
+
+lint-python:
+	@scripts/lint-python.sh
+
+test-browser: build
+	@scripts/test-browser.sh "$(CHEMMAN)"

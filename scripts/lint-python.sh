@@ -1,0 +1,21 @@
+#!/bin/sh
+# Checks the Python in experiments with ruff and mypy. They are installed in the target folder,
+# with the peers' packages, whose types mypy needs.
+set -eu
+
+python=${PYTHON:-python3}
+scripts/need.sh venv
+if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+    echo "SKIPPED: the Python checks need Python 3.11 or later; PYTHON names another." >&2
+    # CI may skip nothing.
+    [ -z "${CI:-}" ]
+    exit
+fi
+venv=${CARGO_TARGET_DIR:-target}/python
+"$python" -m venv "$venv"
+"$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
+    -r experiments/peers/requirements.txt ruff==0.17.8 mypy==2.5.0
+set -x
+"$venv/bin/ruff" format --no-cache --check experiments
+"$venv/bin/ruff" check --no-cache experiments
+"$venv/bin/python" -m mypy --strict --cache-dir "$venv/cache" experiments/*.py experiments/peers/*.py

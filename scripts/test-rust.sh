@@ -1,0 +1,16 @@
+#!/bin/sh
+# Runs cargo test with the given flags. The tests that need other people's files run too when
+# CHEMMAN_DATA or ./data is a folder of them, and show as ignored otherwise.
+set -eu
+
+if [ -z "${CHEMMAN_DATA:-}" ] && [ ! -d data ]; then
+    exec cargo test --no-fail-fast "$@"
+fi
+data=${CHEMMAN_DATA:-data}
+[ -d "$data" ] || {
+    echo "error: CHEMMAN_DATA is $data, which is not a folder" >&2
+    exit 1
+}
+scripts/need.sh cbc glpsol
+# Some tests start in a folder of their own.
+CHEMMAN_DATA=$(cd "$data" && pwd) exec cargo test --no-fail-fast "$@" -- --include-ignored

@@ -1,0 +1,19 @@
+#!/bin/sh
+# Shows that score and verify build and work with no HiGHS and no C++ compiler. The full program
+# writes the route and the proof for them.
+#
+#   scripts/test-without-highs.sh target/release/chemman
+set -eux
+
+full=$1
+# A folder of its own keeps this build from replacing the full program.
+folder=${CARGO_TARGET_DIR:-target}/without-highs
+export CARGO_TARGET_DIR="$folder" CC=false CXX=false CMAKE=false
+cargo clippy --release --locked --no-default-features -- -D warnings
+cargo build --release --locked --no-default-features
+
+checker=$folder/release/chemman maze=mazes/rooms.in
+"$full" solve $maze --out "$folder/route" --proof "$folder/proof" >/dev/null
+"$checker" score $maze "$folder/route"
+"$checker" verify $maze "$folder/proof" --route "$folder/route" | grep '^optimal'
+"$checker" solve $maze --proof "$folder/proof" 2>&1 | grep 'built without HiGHS'
