@@ -13,7 +13,8 @@ pub(super) struct Args {
     /// The game [default: from the extension of --out, else chemman]
     #[arg(long, value_parser = arguments::games())]
     game: Option<String>,
-    /// The kind of instance, from the list below [default: the game's first]
+    /// The kind of instance, from the list below [default: the extension of --out if that is one,
+    /// else the game's first]
     #[arg(long)]
     kind: Option<String>,
     /// The side of the grid [default: to suit the coins]
@@ -40,14 +41,18 @@ fn kinds() -> String {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let (game, out) = (args.game.as_deref(), args.out.as_deref().unwrap_or(Path::new("")));
-    if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+    let extension = out.extension().unwrap_or_default();
+    if extension.eq_ignore_ascii_case("png") {
         return Err(Error::input("generate writes text, not a PNG; `chemman view` draws pictures"));
     }
-    let style = args.kind.as_deref().unwrap_or_default();
-    let recipe = Recipe { style, size: args.size, items: args.coins, seed: args.seed };
     let text = match &args.text {
         Some(message) => Kind::encoding(game, message)?.1,
-        None => Kind::choose(game, out)?.make(recipe)?,
+        None => {
+            let kind = Kind::choose(game, out)?;
+            let named = kind.styles.iter().find(|style| extension.eq_ignore_ascii_case(style));
+            let style = args.kind.as_deref().or(named.copied()).unwrap_or_default();
+            kind.make(Recipe { style, size: args.size, items: args.coins, seed: args.seed })?
+        }
     };
     output::deliver(args.out.as_deref(), text)?;
     Ok(Exit::Done)

@@ -1,6 +1,6 @@
 //! `chemman solve`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
@@ -50,8 +50,12 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     for path in args.out.iter().chain(&args.proof) {
         args.source.check_output(path)?;
     }
-    if args.out.is_some() && args.out == args.proof {
-        return Err(Error::input("--out and --proof name the same file"));
+    let start_file = args.start.as_ref().filter(|path| !files::is_standard_stream(path));
+    for (flag, route) in [("--out", args.out.as_ref()), ("--start", start_file)] {
+        if route.zip(args.proof.as_ref()).is_some_and(|(route, proof)| place(route) == place(proof))
+        {
+            return Err(Error::input(format!("{flag} and --proof name the same file")));
+        }
     }
     let start = args.start.as_ref().map(|path| {
         let route = args.source.load_route(&instance, path)?;
@@ -88,6 +92,15 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let proved =
         args.proof.map_or(Ok(()), |path| output::save_proof(solution.proof.as_ref(), &path));
     printed.and(routed).and(proved).map(|()| Exit::Done)
+}
+
+/// One spelling for every path to the same file, which need not exist yet.
+fn place(path: &Path) -> PathBuf {
+    let in_its_folder = || {
+        let path = std::path::absolute(path).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    path.canonicalize().ok().or_else(in_its_folder).unwrap_or_else(|| path.to_owned())
 }
 
 fn print_json(instance: &Instance, solution: &Solution) -> Result<()> {
