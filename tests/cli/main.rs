@@ -1,15 +1,22 @@
 //! Tests that drive the real program. They form one binary, because each one links HiGHS anew.
 
 mod lab;
+mod mazes;
 mod support;
 
+mod bound;
 mod demo;
 mod export;
 mod export_models;
 mod games;
+mod generate;
+mod limits;
+mod official;
 mod outside_solvers;
 mod report;
 mod resume;
 mod run;
 mod score;
+mod solve;
+mod streams;
 mod tsplib;

@@ -1,0 +1,57 @@
+//! `chemman bound`.
+
+use predicates::str::{contains, is_match};
+use serde_json::Value;
+
+use crate::mazes::{generated, piped, solved, text_of};
+use crate::support::{Scratch, json};
+
+/// The value of each rung, once its name and time are checked.
+fn rungs(result: &Value) -> [Option<i64>; 4] {
+    let names = ["spanning-tree", "assignment", "subtour-lp", "best"];
+    assert_eq!(result["bounds"].as_array().unwrap().len(), names.len());
+    std::array::from_fn(|at| {
+        let rung = &result["bounds"][at];
+        assert_eq!(rung["name"], names[at]);
+        assert!(rung["seconds"].is_f64());
+        rung.get("value").unwrap().as_i64()
+    })
+}
+
+#[test]
+fn the_ladder_rises_to_the_optimum() {
+    let kinds = ["corridors", "open", "rooms", "arcade"];
+    let mazes = kinds.map(|kind| generated(&format!("--kind {kind} --coins 13")));
+    for maze in mazes.iter().map(String::as_str).chain(["s", "sc", "csc"]) {
+        let [tree, assignment, lp, best] =
+            rungs(&json(&mut piped("bound -", maze))).map(|value| value.expect(maze));
+        assert!(tree.max(assignment) <= lp && lp <= best, "{maze}");
+        assert_eq!(best, solved(maze, "--method dp").0, "{maze}");
+    }
+}
+
+#[test]
+fn the_text_is_a_table_with_a_dash_for_what_did_not_finish() {
+    let table = r"^bound +value +seconds\n(\S+ +- +[0-9.]+\n){3}best +[1-9]\d* +[0-9.]+\n$";
+    let run = piped("bound mazes/rooms.in --time-limit 0", "").assert();
+    run.success().stdout(is_match(table).unwrap());
+}
+
+#[test]
+fn at_a_time_limit_every_rung_is_true_and_the_last_has_a_proof() {
+    let (scratch, maze) = (Scratch::new(), text_of("mazes/benchmark/arcade-213.in"));
+    let proof = scratch.path("proof");
+    for limit in [0.0, 0.05, 0.5] {
+        let mut command = piped(&format!("bound - --time-limit {limit} --proof"), &maze);
+        let rungs = rungs(&json(command.arg(&proof)));
+        assert!(rungs.iter().flatten().all(|&bound| bound <= 327), "{rungs:?}");
+        let verdict = json(piped("verify -", &maze).arg(&proof));
+        assert_eq!(verdict["verified"], true);
+        assert_eq!(verdict["bound"], rungs[3].unwrap());
+    }
+}
+
+#[test]
+fn a_game_without_stops_is_sent_to_solve() {
+    piped("bound mazes/ton/small.ton", "").assert().code(2).stderr(contains("`solve` is exact"));
+}

@@ -1,0 +1,128 @@
+//! Time limits, Ctrl-C, and instances that are too large.
+
+use predicates::str::contains;
+
+use crate::mazes::{checked, every_method, generated, piped, solved, text_of};
+use crate::support::json;
+
+#[test]
+fn with_no_time_every_method_gives_a_valid_route_and_a_true_bound() {
+    let maze = generated("--kind rooms --coins 12");
+    let (optimum, _) = solved(&maze, "--method dp");
+    for method in every_method() {
+        let result = json(&mut piped(&format!("solve - --time-limit 0 --method {method}"), &maze));
+        let (score, bound) = checked(&maze, &result);
+        assert!(bound < optimum && optimum <= score, "{result}");
+        assert_eq!(result["stopped"], true);
+    }
+}
+
+#[test]
+fn wherever_the_time_runs_out_the_route_is_valid_and_the_bound_true() {
+    let (small, large) = (generated("--coins 20"), text_of("mazes/benchmark/arcade-213.in"));
+    let (small_optimum, _) = solved(&small, "");
+    for method in every_method() {
+        let (maze, optimum) = if method == "dp" { (&small, small_optimum) } else { (&large, 327) };
+        for limit in [0.002, 0.02, 0.1, 0.5] {
+            let (score, bound) = solved(maze, &format!("--method {method} --time-limit {limit}"));
+            assert!(bound <= optimum && optimum <= score, "{method} in {limit} s");
+        }
+    }
+}
+
+#[test]
+fn a_million_tiles_and_five_thousand_coins_are_within_the_limits() {
+    let maze = generated("--kind open --size 1000 --coins 5000");
+    assert!(solved(&maze, "--time-limit 0").1 >= 5000);
+}
+
+#[test]
+fn what_is_beyond_a_limit_is_refused_with_the_limit() {
+    let coins = |count| format!("s{}", "c".repeat(count));
+    for command in ["solve -", "solve - --method nearest", "bound -"] {
+        let run = piped(command, &coins(5001)).assert().code(2).stdout("");
+        run.stderr(contains("5001 coins are beyond the limit of 5000"));
+    }
+    let run = piped("solve - --method dp", &coins(21)).assert().code(2);
+    run.stderr(contains("21 coins are beyond the limit of 20 for dp; use --method branch-cut"));
+    let wide = format!("s{}", ".".repeat(4_000_000));
+    piped("solve -", &wide).assert().code(2).stderr(contains("limit"));
+    piped("solve -", "999999999 999999999\ns").assert().code(2).stderr(contains("line 1"));
+}
+
+#[test]
+fn a_bad_flag_is_refused_by_name() {
+    for (flags, complaint) in [
+        ("--time-limit -1", "--time-limit"),
+        ("--time-limit NaN", "--time-limit"),
+        ("--time-limit 1m", "--time-limit"),
+        ("--threads 0", "--threads"),
+        ("--seed x", "--seed"),
+        ("--method best", "branch-cut"),
+        ("--method shortest-path", "does not apply to chemman"),
+        ("--method mip --proof -", "mip writes no proof"),
+    ] {
+        let run = piped(&format!("solve - {flags}"), "sc").assert();
+        run.code(2).stdout("").stderr(contains(complaint));
+    }
+}
+
+/// These tests watch the process through /proc, so that they need not guess when to signal.
+#[cfg(target_os = "linux")]
+mod interrupts {
+    use std::path::Path;
+    use std::process::{Command, Stdio};
+
+    use serde_json::Value;
+
+    use super::*;
+    use crate::lab::{signal, wait_until};
+    use crate::support::{Scratch, chemman};
+
+    /// Sends SIGINT once the program catches it and has worked for `ticks` of 10 ms.
+    fn interrupted(words: &str, folder: &Path, ticks: u64) -> Value {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_chemman"));
+        command.current_dir(folder).args(words.split(' ')).args(["maze.in", "--json"]);
+        let child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let pid = child.id().to_string();
+        wait_until(|| {
+            let stat = text_of(format!("/proc/{pid}/stat"));
+            // Numbered as in proc(5): 14 is the user time, and 34 the mask of caught signals.
+            let field = |at: usize| stat.split(' ').nth(at - 1).unwrap().parse::<u64>().unwrap();
+            field(34) & 2 != 0 && field(14) >= ticks
+        });
+        assert!(signal("INT", &pid));
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(0));
+        serde_json::from_slice(&output.stdout).unwrap()
+    }
+
+    #[test]
+    fn ctrl_c_keeps_the_best_route_and_a_bound_that_can_be_checked() {
+        let (scratch, maze) = (Scratch::new(), generated("--kind arcade --coins 500"));
+        scratch.file("maze.in", &maze);
+        for ticks in [0, 150] {
+            for flags in ["--method mip", "--proof proof"] {
+                let words = format!("solve {flags} --out route");
+                let result = interrupted(&words, &scratch.path(""), ticks);
+                checked(&maze, &result);
+                assert_eq!(result["stopped"], true);
+                assert_eq!(result["route"], text_of(scratch.path("route")));
+                if flags.contains("proof") {
+                    let mut verify = chemman();
+                    verify.current_dir(scratch.path("")).args(["verify", "maze.in", "proof"]);
+                    assert_eq!(json(&mut verify)["bound"], result["bound"]);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn ctrl_c_keeps_the_rungs_that_are_done() {
+        let scratch = Scratch::new();
+        scratch.file("maze.in", generated("--kind arcade --coins 500"));
+        let result = interrupted("bound", &scratch.path(""), 100);
+        let value = |rung: usize| result["bounds"][rung]["value"].as_i64().unwrap();
+        assert!(500 <= value(0) && value(0) <= value(3), "{result}");
+    }
+}
