@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { after, before } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
@@ -35,12 +35,14 @@ export function chemman(args, input = "") {
 
 /** Writes a file that is removed after the tests, and returns its path. */
 export function scratch(name, contents) {
-  writeFileSync(join(folder, name), contents);
-  return join(folder, name);
+  const path = join(folder, name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, contents);
+  return path;
 }
 
 /** Opens the page of `chemman view ARGS`. Any error, dialog or request of it fails the test. */
-export async function view(t, args, options = {}) {
+export async function view(t, args) {
   const out = join(folder, `page-${pages++}.html`);
   const run = chemman(["view", ...args, "--out", out]);
   assert.equal(run.status, 0, run.stderr);
@@ -48,7 +50,6 @@ export async function view(t, args, options = {}) {
   const page = await browser.newPage({
     viewport: { width: 1280, height: 800 },
     offline: true,
-    ...options,
   });
   const noise = [];
   page.on("console", (message) => message.type() === "error" && noise.push(message.text()));
@@ -82,9 +83,10 @@ export function shows(page, selector, expected) {
 }
 
 /** Some fields of a route's card, by their class names. */
-export async function card(page, fields, role = "own") {
-  const read = async (field) => [field, await page.textContent(`.card.${role} .${field}`)];
-  return Object.fromEntries(await Promise.all(fields.map(read)));
+export function card(page, fields, role = "own") {
+  const read = (card, fields) =>
+    fields.map((field) => [field, card.querySelector(`.${field}`).textContent]);
+  return page.$eval(`.card.${role}`, read, fields).then(Object.fromEntries);
 }
 
 /** Asserts the fields of a route's card that `expected` names. */

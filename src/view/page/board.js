@@ -13,7 +13,7 @@ import { layTrail } from "./trail.js";
 
 /** @typedef {{ maze: Maze, walk: Walk, view: View, time: number, isNumbered: boolean }} Frame */
 
-/** A longer trail is added to and not redrawn, at the price of slightly harder edges. */
+/** A longer trail is added to and not redrawn, at the price of harder edges on its dots. */
 const QUICK_SEGMENTS = 600;
 
 export class Board {

@@ -6,6 +6,13 @@ use serde_json::json;
 use super::escape;
 use crate::games::{Instance, Score};
 
+const STYLES: &[&str] = &[
+    include_str!("style.css"),
+    include_str!("board.css"),
+    include_str!("transport.css"),
+    include_str!("card.css"),
+];
+
 /// The script's modules, each after those that it imports.
 const MODULES: &[&str] = &[
     include_str!("read.js"),
@@ -46,7 +53,7 @@ pub(crate) fn page(instance: &Instance, routes: &[NamedRoute], bound: Option<&Sc
     let data = data.to_string().replace('<', "\\u003c");
     let contents = |slot| match slot {
         "/*title*/" => escape(instance.name()),
-        "/*style*/" => concat!(include_str!("style.css"), include_str!("card.css")).to_owned(),
+        "/*style*/" => STYLES.concat(),
         "/*data*/" => data.clone(),
         "/*script*/" => script(),
         text => text.to_owned(),

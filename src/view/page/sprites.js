@@ -8,7 +8,7 @@ import { DETAIL } from "./terrain.js";
 const PAPER = "#070818";
 const INK = "#eef0ff";
 const COIN = "#ffc933";
-const SPENT_COIN = "#4b5075";
+const SPENT_COIN = "#62688f";
 const PLAYER = "#ffe600";
 const ALARM = "#ff4560";
 /** The trail at its start, in its middle and at its end. */
@@ -36,10 +36,10 @@ function trailColour(shade) {
  * @param {{ time: number, duration: number, scale: number }} moment
  */
 export function drawTrail(pen, segments, { time, duration, scale }) {
-  const width = Math.max(0.12, 1.4 / scale);
+  const width = Math.max(0.1, 1.4 / scale);
   /** @param {Segment} segment */
   const shadeOf = (segment) => Math.floor((SHADES * segment.start) / duration);
-  pen.lineWidth = width;
+
   for (let index = 0; index < segments.length; index++) {
     const first = segments[index];
     /** @param {Segment | undefined} next */
@@ -55,7 +55,7 @@ export function drawTrail(pen, segments, { time, duration, scale }) {
     pen.fillStyle = trailColour(shadeOf(first));
     drawBar(pen, first.from, [x, y], width, first.raised && scale >= DETAIL);
   }
-  if (scale < 1.5 * DETAIL) return;
+  if (scale < 2 * DETAIL) return;
   for (const segment of segments.filter(({ arrow, end }) => arrow && end <= time)) {
     const [[x, y], [dx, dy]] = [segment.to, AHEAD[segment.heading].map((d) => d * width * 1.3)];
     pen.fillStyle = trailColour(shadeOf(segment));
@@ -79,13 +79,24 @@ function drawBar(pen, from, to, width, isDotted) {
   const [left, top] = from.map((at, axis) => Math.min(at, to[axis]));
   const [across, down] = from.map((at, axis) => Math.abs(at - to[axis]));
   if (!isDotted) {
-    pen.fillRect(left - width / 2, top - width / 2, across + width, down + width);
+    // On whole pixels, bars can overlap and be drawn again without their edges changing.
+    const { a: scale, e: originX, f: originY } = pen.getTransform();
+    const side = Math.max(Math.round(width * scale), 1) / scale;
+    /** @type {(at: number, origin: number) => number} */
+    const snap = (at, origin) => (Math.round((at - side / 2) * scale + origin) - origin) / scale;
+    const [x, y] = [snap(left, originX), snap(top, originY)];
+    pen.fillRect(
+      x,
+      y,
+      snap(left + across, originX) - x + side,
+      snap(top + down, originY) - y + side,
+    );
     return;
   }
   const [isLevel, perTile] = [across > down, 4];
   const first = isLevel ? left : top;
   for (let dot = Math.ceil(first * perTile); dot <= (first + across + down) * perTile; dot++) {
-    drawDisc(pen, isLevel ? [dot / perTile, top] : [left, dot / perTile], 0.6 * width);
+    drawDisc(pen, isLevel ? [dot / perTile, top] : [left, dot / perTile], 0.65 * width);
   }
 }
 
@@ -124,17 +135,19 @@ function drawLabel(pen, [x, y], size, text) {
  * @param {{ scale: number, isSpent: boolean, label: string, isSmall: boolean }} look
  */
 export function drawCoin(pen, centre, { scale, isSpent, label, isSmall }) {
-  const size = 0.3 * [1.3, 1.15, 0.9, 0.7, 0.55][Math.min(label.length, 5) - 1];
-  const isLabelled = size * scale >= 6;
-  const radius = isSmall ? (isLabelled ? 0.23 : 0.13) : Math.max(0.3, 2.2 / scale);
+  const size = [1.3, 1.15, 0.9, 0.7, 0.55][Math.min(label.length, 5) - 1];
+
+  const full = isSmall ? 0.23 : Math.max(Math.min(0.3 + 2 / scale, 0.44), 1.8 / scale);
+  const isLabelled = size * full * scale >= 6;
+  const radius = isSmall && !isLabelled ? 0.13 : full;
   if (isSpent) {
     // A little larger, because it is drawn over the bright coin.
     drawDisc(pen, centre, radius + 0.6 / scale, SPENT_COIN);
-    if (isLabelled) drawLabel(pen, centre, (size * radius) / 0.3, label);
+    if (isLabelled) drawLabel(pen, centre, size * radius, label);
     return;
   }
   drawDisc(pen, centre, radius, COIN);
-  if (!isSmall && scale >= 2 * DETAIL) {
+  if (!isSmall && scale >= 3 * DETAIL) {
     drawDisc(pen, centre, 0.72 * radius, "#e39a12");
     drawDisc(pen, centre, 0.56 * radius, "#ffdf6b");
   }
@@ -166,6 +179,7 @@ export function drawPlayer(pen, { x, y, heading, height }, { time, scale }) {
   pen.scale(size, size);
   pen.rotate(((heading - 1) * Math.PI) / 2);
   if (heading > 2.5) pen.scale(1, -1);
+  drawDisc(pen, [0, 0], 0.38, PAPER);
   pen.beginPath();
   pen.moveTo(-0.08, 0);
   pen.arc(0, 0, 0.38, gape, -gape);

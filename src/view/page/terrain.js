@@ -10,12 +10,12 @@ import { isWall } from "./rules.js";
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} Sight */
 
 /** Tiles of fewer pixels than this are plain squares, which keeps a large maze quick. */
-export const DETAIL = 9;
+export const DETAIL = 7;
 const FLOOR = "#0c0e24";
 const GRID = "#171a3a";
 const WALL = "#141b5e";
 const WALL_EDGE = "#3d55f5";
-const TINY_WALL = [0x23, 0x2d, 0x8a, 0xff];
+const TINY_WALL = [0x1e, 0x27, 0x7a, 0xff];
 
 /**
  * @param {Maze} maze

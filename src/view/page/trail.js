@@ -52,7 +52,7 @@ export function layTrail(maze, { cells, headings, times }) {
   steps.forEach((step, index) => {
     /** @type {(to: number[], start: number, end: number, cell: number, heading: number) => void} */
     const add = (to, start, end, cell, heading) => {
-      const arrow = index % 3 === 0 && cell === step.from;
+      const arrow = index % 3 === 1 && cell === step.from;
       segments.push({ from, to, start, end, heading, raised: isWall(maze, cell), arrow });
       from = to;
     };

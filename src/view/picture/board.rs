@@ -12,11 +12,11 @@ use super::{Drawing, Room};
 use crate::games::scene::{Board, Look};
 
 const LARGEST_TILE: f32 = 56.0;
-const LEGIBLE_TILE: f32 = 8.0;
-/// Start, goal and player stay this large on the largest boards, or nobody would find them.
-const SMALLEST_MARKER: f32 = 16.0;
-/// Beyond this many, the things to collect are left to the terrain's plain squares.
-const MOST_ITEMS: usize = 50_000;
+
+/// On the largest boards, the trail and the markers keep these shares of the longer side, or
+/// nobody would find them.
+const THINNEST_TRAIL: f32 = 1.0 / 800.0;
+const SMALLEST_MARKER: f32 = 1.0 / 50.0;
 
 pub(super) struct BoardDrawing<'a> {
     board: &'a Board,
@@ -35,15 +35,21 @@ pub(super) struct BoardDrawing<'a> {
 impl<'a> BoardDrawing<'a> {
     pub(super) fn new(board: &'a Board, room: Room, palette: &'static Palette) -> Self {
         let side = board.width.max(board.height) as f32;
-        let tile = (room.usual / side).clamp(LEGIBLE_TILE, LARGEST_TILE).min(room.most / side);
+        let tile = (room.usual / side).clamp(room.legible_tile, LARGEST_TILE);
+        let tile = tile.min(room.most / side);
         let tile = if tile >= 1.0 { tile.floor() } else { tile };
         let steps = lanes::steps(board);
         let segments = lanes::segments(board, &steps, tile);
         let is_print = terrain::is_print(board);
+        let thinnest = (side * tile * THINNEST_TRAIL).max(1.5);
         let trail = Trail {
-            arrows: if tile >= 2.0 * DETAIL && !is_print { arrows(&segments) } else { Vec::new() },
+            arrows: if tile >= 1.5 * DETAIL && !is_print { arrows(&segments) } else { Vec::new() },
             segments,
-            width: if is_print { (0.45 * tile).max(3.0) } else { (0.12 * tile).max(2.0) },
+            width: if is_print {
+                (0.45 * tile).max(2.0 * thinnest)
+            } else {
+                (0.11 * tile).max(thinnest)
+            },
             colours: if is_print { PRINT_TRAIL } else { palette.trail },
         };
         let food = |(cell, look): (usize, &Look)| match *look {
@@ -52,7 +58,7 @@ impl<'a> BoardDrawing<'a> {
         };
         let mut foods: Vec<_> = board.looks.iter().enumerate().filter_map(food).collect();
         let mut coins = coins(board, &steps, tile);
-        if tile < DETAIL && coins.len() + foods.len() > MOST_ITEMS {
+        if terrain::holds_items(board, tile) {
             (coins, foods) = (Vec::new(), Vec::new());
         }
         let open = board.looks.iter().filter(|&&look| look != Look::Wall).count();
@@ -61,7 +67,7 @@ impl<'a> BoardDrawing<'a> {
     }
 
     fn marker_size(&self) -> f32 {
-        self.tile.max(SMALLEST_MARKER)
+        self.tile.max(self.size().x.max(self.size().y) * SMALLEST_MARKER)
     }
 
     fn starts_and_goals(&self) -> Vec<Shape> {
@@ -88,7 +94,11 @@ impl<'a> BoardDrawing<'a> {
 
     fn items(&self, time: f32) -> Vec<Shape> {
         let palette = self.palette;
-        let radius = (self.tile * if self.is_crowded { 0.13 } else { 0.32 }).max(2.0);
+        let radius = if self.is_crowded {
+            0.15 * self.tile
+        } else {
+            (0.37 * self.tile).max(1.6 * self.trail.width)
+        };
         let (spent, left) = self.coins.split_at(self.coins.partition_point(|coin| coin.0 <= time));
         let discs = |coins: &[(f32, Point)], colour| Shape::Discs {
             centres: coins.iter().map(|coin| coin.1).collect(),
@@ -130,7 +140,8 @@ impl<'a> BoardDrawing<'a> {
     fn player(&self, time: f32) -> Vec<Shape> {
         let Some((at, heading)) = self.pose(time) else { return Vec::new() };
         let (size, palette) = (self.marker_size(), self.palette);
-        let gape = 0.4 + 0.3 * (time * TAU / 2.0).cos();
+        // The mouth is wide open at the end.
+        let gape = 0.4 + 0.3 * ((self.steps.len() as f32 - time) * TAU / 2.0).cos();
         let rim = (0..=32_u8).map(|index| {
             let (sine, cosine) = (gape + (TAU - 2.0 * gape) * f32::from(index) / 32.0).sin_cos();
             at + (heading * cosine + heading.right() * sine) * (0.38 * size)
@@ -138,11 +149,12 @@ impl<'a> BoardDrawing<'a> {
         let jaw = at - heading * (0.08 * size);
         let outline: Vec<_> = [jaw].into_iter().chain(rim).chain([jaw]).collect();
         let mut shapes = vec![
+            Shape::disc(at, 0.38 * size, palette.floor),
             Shape::lines(vec![outline.clone()], (0.06 * size).max(2.0), BLACK),
             Shape::Polygons { polygons: vec![outline], colour: palette.player },
         ];
         if self.board.fails && time >= self.steps.len() as f32 {
-            let size = size.max(2.0 * SMALLEST_MARKER);
+            let size = size.max(32.0);
             let mark = || cross(at, 0.34 * size).into();
             shapes.push(Shape::lines(mark(), 0.22 * size, palette.paper));
             shapes.push(Shape::lines(mark(), 0.13 * size, palette.alarm));
@@ -187,6 +199,6 @@ fn coins(board: &Board, steps: &[Step], tile: f32) -> Vec<(f32, Point)> {
 
 /// An arrowhead between two tiles, where no coin hides it, on every third step.
 fn arrows(segments: &[Segment]) -> Vec<(f32, Point, Point)> {
-    let halfway = segments.iter().filter(|piece| piece.end % 3.0 == 0.5);
+    let halfway = segments.iter().filter(|piece| piece.end % 3.0 == 1.5);
     halfway.map(|piece| (piece.end, piece.to, (piece.to - piece.from).unit())).collect()
 }

@@ -16,7 +16,6 @@ pub(super) enum Shape {
         lines: Vec<Vec<Point>>,
         width: f32,
         colour: Colour,
-        dotted: bool,
     },
     Polygons {
         polygons: Vec<Vec<Point>>,
@@ -41,9 +40,6 @@ pub(super) enum Shape {
     },
 }
 
-/// The distance between the dots of a dotted line, in widths of the line.
-pub(super) const DOT_SPACING: f32 = 1.6;
-
 pub(super) struct Figure {
     pub(super) width: u32,
     pub(super) height: u32,
@@ -60,7 +56,7 @@ impl Figure {
 
 impl Shape {
     pub(super) fn lines(lines: Vec<Vec<Point>>, width: f32, colour: Colour) -> Self {
-        Self::Lines { lines, width, colour, dotted: false }
+        Self::Lines { lines, width, colour }
     }
 
     pub(super) fn disc(centre: Point, radius: f32, colour: Colour) -> Self {

@@ -28,16 +28,19 @@ const LETTER_WIDTH: f32 = 0.602;
 /// A narrow scene still gets this much room, for its caption.
 const MIN_WIDTH: f32 = 380.0;
 
-/// The size in pixels that a scene's longer side aims for, and the one it may grow to when its
-/// tiles would be too small.
+/// Sizes in pixels.
 #[derive(Clone, Copy)]
 struct Room {
+    /// What a scene's longer side aims for.
     usual: f32,
+    /// The side grows beyond that to give tiles this size.
+    legible_tile: f32,
+    /// It never grows beyond this.
     most: f32,
 }
 
-const STILL: Room = Room { usual: 960.0, most: 2600.0 };
-const ANIMATED: Room = Room { usual: 640.0, most: 1300.0 };
+const STILL: Room = Room { usual: 960.0, legible_tile: 18.0, most: 2600.0 };
+const ANIMATED: Room = Room { usual: 640.0, legible_tile: 10.0, most: 1300.0 };
 
 /// A scene with the lines of text below it.
 pub(crate) struct Panel {

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use ab_glyph::{Font, FontRef, OutlineCurve};
 use tiny_skia::{
     Color, FillRule, IntSize, LineCap, LineJoin, Paint, PathBuilder, Pixmap, PixmapPaint, Stroke,
-    StrokeDash, Transform,
+    Transform,
 };
 
-use super::figure::{Colour, DOT_SPACING, Figure, Point, Shape};
+use super::figure::{Colour, Figure, Point, Shape};
 use crate::error::{Error, Result};
 
 /// How far the baseline lies below the middle of a digit, as a share of the font's size.
@@ -74,13 +74,12 @@ struct Painter<'a> {
 impl Painter<'_> {
     fn shape(&mut self, shape: &Shape) -> Result<()> {
         match shape {
-            Shape::Lines { lines, width, colour, dotted } => {
-                let dots = StrokeDash::new(vec![0.01, width * DOT_SPACING], 0.0);
+            Shape::Lines { lines, width, colour } => {
                 let stroke = Stroke {
                     width: *width,
                     line_cap: LineCap::Round,
                     line_join: LineJoin::Round,
-                    dash: dots.filter(|_| *dotted),
+
                     ..Stroke::default()
                 };
                 for path in lines.chunks(BATCH).filter_map(|lines| through(lines).finish()) {

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use super::figure::{Colour, DOT_SPACING, Figure, Point, Shape};
+use super::figure::{Colour, Figure, Point, Shape};
 use super::raster;
 use crate::error::Result;
 use crate::view::escape;
@@ -37,11 +37,9 @@ fn element(shape: &Shape) -> Result<Option<String>> {
     };
     let fill = |colour: &Colour| format!(r#"fill="{}""#, hex(*colour));
     Ok(match shape {
-        Shape::Lines { lines, width, colour, dotted } => {
-            let (colour, gap, width) = (hex(*colour), number(width * DOT_SPACING), number(*width));
-            let dots =
-                if *dotted { format!(r#" stroke-dasharray="0.01 {gap}""#) } else { String::new() };
-            let paint = format!(r#"fill="none" stroke="{colour}" stroke-width="{width}"{dots}"#);
+        Shape::Lines { lines, width, colour } => {
+            let (colour, width) = (hex(*colour), number(*width));
+            let paint = format!(r#"fill="none" stroke="{colour}" stroke-width="{width}""#);
             path(lines.iter().map(|line| through(line)).collect(), paint)
         }
         Shape::Polygons { polygons, colour } => {

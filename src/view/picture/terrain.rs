@@ -7,7 +7,14 @@ use crate::games::grid::Tile;
 use crate::games::scene::{Board, Look};
 
 /// Tiles of fewer pixels than this are plain squares.
-pub(super) const DETAIL: f32 = 6.0;
+pub(super) const DETAIL: f32 = 10.0;
+
+/// Whether the things to collect are so many that they are plain squares of the terrain too.
+pub(super) fn holds_items(board: &Board, tile: f32) -> bool {
+    const MOST_ITEMS: usize = 50_000;
+    let items = board.looks.iter().filter(|look| matches!(look, Look::Coin | Look::Food(_)));
+    tile < DETAIL && items.count() > MOST_ITEMS
+}
 
 /// The middles of the tiles whose look is `wanted`, in pixels.
 pub(super) fn centres(board: &Board, tile: f32, wanted: Look) -> Vec<Point> {
@@ -37,7 +44,8 @@ pub(super) fn shapes(board: &Board, tile: f32, palette: &Palette) -> Vec<Shape> 
         vec![sheet(1.0, palette.grid), sheet(0.0, palette.floor)]
     };
     if tile < DETAIL {
-        let colours = board.looks.iter().map(|&look| plain_colour(look, palette)).collect();
+        let items = holds_items(board, tile);
+        let colours = board.looks.iter().map(|&look| plain_colour(look, items, palette)).collect();
         shapes.push(Shape::Mosaic { columns: board.width, side: tile, colours });
     } else if is_print(board) {
         let module = |(row, first, last)| {
@@ -48,7 +56,7 @@ pub(super) fn shapes(board: &Board, tile: f32, palette: &Palette) -> Vec<Shape> 
         let polygons = runs(board.height, board.width, is_black).map(module).collect();
         shapes.push(Shape::Polygons { polygons, colour: BLACK });
     } else {
-        if tile >= 2.0 * DETAIL {
+        if tile >= 1.5 * DETAIL {
             shapes.push(grid(board, tile, palette));
         }
         shapes.extend(walls(board, tile, palette));
@@ -57,13 +65,13 @@ pub(super) fn shapes(board: &Board, tile: f32, palette: &Palette) -> Vec<Shape> 
     shapes
 }
 
-fn plain_colour(look: Look, palette: &Palette) -> Colour {
+fn plain_colour(look: Look, with_items: bool, palette: &Palette) -> Colour {
     match look {
-        Look::Floor | Look::Start | Look::Goal => palette.floor,
+        Look::Coin if with_items => palette.coin,
+        Look::Food(_) if with_items => palette.food,
+        Look::Floor | Look::Start | Look::Goal | Look::Coin | Look::Food(_) => palette.floor,
         Look::Wall => palette.tiny_wall,
-        Look::Coin => palette.coin,
         Look::Hazard => palette.hazard,
-        Look::Food(_) => palette.food,
         Look::Black => BLACK,
         Look::White => WHITE,
     }

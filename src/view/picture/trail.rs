@@ -30,11 +30,14 @@ impl Trail {
     pub(super) fn shapes(&self, time: f32) -> Vec<Shape> {
         let walked = &self.segments[..self.segments.partition_point(|piece| piece.start < time)];
         let look = |piece: &Segment| (self.shade(piece.start), piece.raised);
-        let line = |pieces: &[Segment]| Shape::Lines {
-            lines: join(pieces, time),
-            width: self.width,
-            colour: self.colour(self.shade(pieces[0].start)),
-            dotted: pieces[0].raised,
+        let line = |pieces: &[Segment]| {
+            let colour = self.colour(self.shade(pieces[0].start));
+            if pieces[0].raised {
+                let centres = pieces.iter().flat_map(|piece| self.dots(piece, time)).collect();
+                Shape::Discs { centres, radius: 0.6 * self.width, colour }
+            } else {
+                Shape::lines(join(pieces, time), self.width, colour)
+            }
         };
         let mut shapes: Vec<_> = walked.chunk_by(|a, b| look(a) == look(b)).map(line).collect();
         let passed = &self.arrows[..self.arrows.partition_point(|arrow| arrow.0 < time)];
@@ -47,6 +50,15 @@ impl Trail {
             shapes.push(Shape::Polygons { polygons: arrows.iter().map(head).collect(), colour });
         }
         shapes
+    }
+
+    /// Evenly spaced dots along a piece, up to `time`.
+    fn dots(&self, piece: &Segment, time: f32) -> impl Iterator<Item = Point> {
+        let Segment { from, to, start, end, .. } = *piece;
+        let count = ((to - from).length() / (2.0 * self.width)).round().max(1.0);
+        let shares = (1..=count as u16).map(move |dot| f32::from(dot) / count);
+        let walked = shares.filter(move |share| start + (end - start) * share <= time);
+        walked.map(move |share| from.towards(to, share))
     }
 
     fn shade(&self, time: f32) -> usize {
