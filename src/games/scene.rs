@@ -4,7 +4,27 @@ use super::grid::Tile;
 
 pub(crate) enum Scene {
     Board(Board),
+    /// A square board whose hazards and food turn about its centre during the walk.
+    Turning(Board, Vec<Turn>),
     Map(Map),
+}
+
+impl Scene {
+    /// The same board, with `turns` in the order they are made.
+    pub(super) fn turning(self, turns: Vec<Turn>) -> Self {
+        match self {
+            Self::Board(board) => Self::Turning(board, turns),
+            other => other,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Turn {
+    /// How many steps of the trail come before it.
+    pub(crate) after: usize,
+    /// Clockwise.
+    pub(crate) quarters: usize,
 }
 
 /// Points in the plane and a tour through them.

@@ -68,13 +68,13 @@ test("a climb takes eight times as long as a step", async (t) => {
   const page = await view(t, [EXAMPLE, scratch("up.out", "SUEFF")]);
   await page.clock.install({ time: 0 });
   await page.clock.pauseAt(60_000);
-  await page.fill("#speed", "0");
-  await press(page, "Escape", "Space");
-  await page.clock.runFor(500);
+  assert.equal(await page.textContent("#pace"), "8/s");
+  await press(page, "Space");
+  await page.clock.runFor(70);
   const seen = [];
-  for (let second = 0; second < 13; second++) {
+  for (let eighth = 0; eighth < 13; eighth++) {
     seen.push(Number(/\d+/.exec(await page.textContent("#progress"))));
-    await page.clock.runFor(1000);
+    await page.clock.runFor(125);
   }
   assert.deepEqual(seen, [0, 1, 1, 1, 1, 1, 1, 1, 1, 2, 3, 4, 5]);
 });

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -98,11 +99,14 @@ export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
 }
 
-/** The picture of the first board: of all its layers, or of the one named. */
+/** A hash of the first board: of all its layers, or of the one named. */
 export async function pixels(page, layer) {
   await drawn(page);
   const urls = await page.$$eval(".own canvas", (all) => all.map((canvas) => canvas.toDataURL()));
-  return layer ? urls[["terrain", "trail", "coins", "actors"].indexOf(layer)] : urls.join();
+  const picture = layer
+    ? urls[["terrain", "trail", "coins", "actors"].indexOf(layer)]
+    : urls.join();
+  return createHash("sha256").update(picture).digest("hex");
 }
 
 /** Drops files, given as `{ name: contents }`, on an element. */

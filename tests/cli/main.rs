@@ -20,3 +20,4 @@ mod score;
 mod solve;
 mod streams;
 mod tsplib;
+mod view;

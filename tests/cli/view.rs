@@ -71,10 +71,19 @@ fn solve_gives_the_bound_and_its_route_takes_the_place_that_is_free() {
 }
 
 #[test]
-fn every_sample_of_every_game_gives_every_picture() {
+fn a_sample_of_every_game_gives_every_picture() {
     let scratch = Scratch::new();
-    for sample in [MAZE, "mazes/example.tsp", "mazes/example.gtsp"] {
-        for (name, start) in [("x.svg", &b"<svg"[..]), ("x.PNG", b"\x89PNG"), ("x.gif", b"GIF89a")] {
+    for sample in [
+        MAZE,
+        "mazes/example.tsp",
+        "mazes/example.gtsp",
+        "mazes/ton/small.ton",
+        "mazes/qr/chemman.png",
+        "mazes/energy/grid-5.energy",
+        "mazes/agent/small.agent",
+    ] {
+        for (name, start) in [("x.svg", &b"<svg"[..]), ("x.PNG", b"\x89PNG"), ("x.gif", b"GIF89a")]
+        {
             let run = view(&scratch, sample).args(["--solve", "--out", name]).assert();
             run.success().stdout(contains("optimal, score"));
             assert!(fs::read(scratch.path(name)).unwrap().starts_with(start), "{sample} {name}");

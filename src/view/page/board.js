@@ -13,8 +13,9 @@ import { layTrail } from "./trail.js";
 
 /** @typedef {{ maze: Maze, walk: Walk, view: View, time: number, isNumbered: boolean }} Frame */
 
-/** A longer trail is added to and not redrawn, at the price of harder edges on its dots. */
+// Beyond these numbers a layer is added to and not redrawn, at the price of slightly harder edges.
 const QUICK_SEGMENTS = 600;
+const QUICK_COINS = 60;
 
 export class Board {
   element = stamp("#board-template");
@@ -46,7 +47,7 @@ export class Board {
       before.time <= time;
     const since = goesOn ? before.time : null;
     this.#drawTrail(trail, frame, this.#segments.length > QUICK_SEGMENTS ? since : null);
-    this.#drawCoins(coins, frame, since);
+    this.#drawCoins(coins, frame, maze.coins.length > QUICK_COINS ? since : null);
     const pose = poseAt(maze, walk, time);
     drawStart(cleared(actors, view), middleOf(maze, maze.start), view.scale);
     drawPlayer(actors, pose, { time: Math.min(time, durationOf(walk)), scale: view.scale });

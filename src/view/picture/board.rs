@@ -1,15 +1,15 @@
 //! Draws a grid game: the trail, the things to collect, the start, the goal and the player.
 
-use std::collections::HashMap;
 use std::f32::consts::TAU;
 
 use super::figure::{Point, Shape, cross, rectangle};
+use super::items::Items;
 use super::lanes::{self, Step, centre};
 use super::terrain::{self, DETAIL};
 use super::theme::{BLACK, PRINT_TRAIL, Palette, WHITE};
 use super::trail::{Segment, Trail};
 use super::{Drawing, Room};
-use crate::games::scene::{Board, Look};
+use crate::games::scene::{Board, Look, Turn};
 
 const LARGEST_TILE: f32 = 56.0;
 
@@ -25,15 +25,16 @@ pub(super) struct BoardDrawing<'a> {
     tile: f32,
     steps: Vec<Step>,
     trail: Trail,
-    /// Each coin with the step that collects it, in the order of collection.
-    coins: Vec<(f32, Point)>,
-    foods: Vec<(u8, Point)>,
-    /// Coins on most tiles would hide the trail, so there they are small and have no numbers.
-    is_crowded: bool,
+    items: Items<'a>,
 }
 
 impl<'a> BoardDrawing<'a> {
-    pub(super) fn new(board: &'a Board, room: Room, palette: &'static Palette) -> Self {
+    pub(super) fn new(
+        board: &'a Board,
+        turns: &[Turn],
+        room: Room,
+        palette: &'static Palette,
+    ) -> Self {
         let side = board.width.max(board.height) as f32;
         let tile = (room.usual / side).clamp(room.legible_tile, LARGEST_TILE);
         let tile = tile.min(room.most / side);
@@ -52,18 +53,8 @@ impl<'a> BoardDrawing<'a> {
             },
             colours: if is_print { PRINT_TRAIL } else { palette.trail },
         };
-        let food = |(cell, look): (usize, &Look)| match *look {
-            Look::Food(value) => Some((value, terrain::middle(board, cell) * tile)),
-            _ => None,
-        };
-        let mut foods: Vec<_> = board.looks.iter().enumerate().filter_map(food).collect();
-        let mut coins = coins(board, &steps, tile);
-        if terrain::holds_items(board, tile) {
-            (coins, foods) = (Vec::new(), Vec::new());
-        }
-        let open = board.looks.iter().filter(|&&look| look != Look::Wall).count();
-        let is_crowded = coins.len() > 12 && 2 * coins.len() > open;
-        Self { board, palette, tile, steps, trail, coins, foods, is_crowded }
+        let items = Items::new(board, &steps, turns, tile, trail.width);
+        Self { board, palette, tile, steps, trail, items }
     }
 
     fn marker_size(&self) -> f32 {
@@ -89,36 +80,6 @@ impl<'a> BoardDrawing<'a> {
             shapes.push(Shape::disc(centre, 0.3 * size, *paper));
             shapes.push(Shape::Text { centre, size: 0.42 * size, colour: *ink, text: "S".into() });
         }
-        shapes
-    }
-
-    fn items(&self, time: f32) -> Vec<Shape> {
-        let palette = self.palette;
-        let radius = if self.is_crowded {
-            0.15 * self.tile
-        } else {
-            (0.37 * self.tile).max(1.6 * self.trail.width)
-        };
-        let (spent, left) = self.coins.split_at(self.coins.partition_point(|coin| coin.0 <= time));
-        let discs = |coins: &[(f32, Point)], colour| Shape::Discs {
-            centres: coins.iter().map(|coin| coin.1).collect(),
-            radius,
-            colour,
-        };
-        let label = |centre, text: String, colour| {
-            let size = radius * [1.3, 1.15, 0.9, 0.7][text.len().min(4) - 1];
-            (size >= 6.0).then_some(Shape::Text { centre, size, colour, text })
-        };
-        let foods = self.foods.iter().map(|food| food.1).collect();
-        let mut shapes = vec![
-            discs(spent, palette.spent_coin),
-            discs(left, palette.coin),
-            Shape::Discs { centres: foods, radius, colour: palette.food },
-        ];
-        let numbered = spent.iter().zip(1_usize..).filter(|_| !self.is_crowded);
-        shapes.extend(numbered.filter_map(|(coin, n)| label(coin.1, n.to_string(), palette.ink)));
-        shapes
-            .extend(self.foods.iter().filter_map(|food| label(food.1, food.0.to_string(), BLACK)));
         shapes
     }
 
@@ -173,28 +134,19 @@ impl Drawing for BoardDrawing<'_> {
     }
 
     fn backdrop(&self) -> Vec<Shape> {
-        terrain::shapes(self.board, self.tile, self.palette)
+        terrain::shapes(self.board, self.tile, !self.items.holds_hazards(), self.palette)
     }
 
     fn action(&self, time: f32) -> Vec<Shape> {
-        let layers =
-            [self.trail.shapes(time), self.starts_and_goals(), self.items(time), self.player(time)];
+        let layers = [
+            self.items.hazards(time, self.palette),
+            self.trail.shapes(time),
+            self.starts_and_goals(),
+            self.items.shapes(time, self.palette),
+            self.player(time),
+        ];
         layers.into_iter().flatten().collect()
     }
-}
-
-/// Every coin with the step that collects it, which is infinite for those that are left.
-fn coins(board: &Board, steps: &[Step], tile: f32) -> Vec<(f32, Point)> {
-    let mut first_visit = HashMap::new();
-    for (step, number) in steps.iter().zip(1_u32..) {
-        first_visit.entry(step.to.row * board.width + step.to.column).or_insert(number as f32);
-    }
-    let cells = (0..board.looks.len()).filter(|&cell| board.looks[cell] == Look::Coin);
-    let time = |cell| first_visit.get(&cell).copied().unwrap_or(f32::INFINITY);
-    let mut coins: Vec<_> =
-        cells.map(|cell| (time(cell), terrain::middle(board, cell) * tile)).collect();
-    coins.sort_by(|a, b| a.0.total_cmp(&b.0));
-    coins
 }
 
 /// An arrowhead between two tiles, where no coin hides it, on every third step.

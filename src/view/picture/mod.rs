@@ -4,6 +4,7 @@
 mod animation;
 mod board;
 mod figure;
+mod items;
 mod lanes;
 mod map;
 mod raster;
@@ -95,7 +96,10 @@ impl Picture {
         let (mut left, mut bottom) = (MARGIN, 0.0_f32);
         for Panel { scene, caption } in &self.panels {
             let drawing: Box<dyn Drawing> = match scene {
-                Scene::Board(board) => Box::new(BoardDrawing::new(board, room, palette)),
+                Scene::Board(board) => Box::new(BoardDrawing::new(board, &[], room, palette)),
+                Scene::Turning(board, turns) => {
+                    Box::new(BoardDrawing::new(board, turns, room, palette))
+                }
                 Scene::Map(map) => Box::new(MapDrawing::new(map, room, palette)),
             };
             let size = drawing.size();

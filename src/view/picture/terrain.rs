@@ -16,22 +16,31 @@ pub(super) fn holds_items(board: &Board, tile: f32) -> bool {
     tile < DETAIL && items.count() > MOST_ITEMS
 }
 
-/// The middles of the tiles whose look is `wanted`, in pixels.
-pub(super) fn centres(board: &Board, tile: f32, wanted: Look) -> Vec<Point> {
-    let cells = (0..board.looks.len()).filter(|&cell| board.looks[cell] == wanted);
-    cells.map(|cell| middle(board, cell) * tile).collect()
+pub(super) fn tile_of(board: &Board, cell: usize) -> Tile {
+    Tile { row: cell / board.width, column: cell % board.width }
 }
 
-/// The middle of a cell, in tiles.
-pub(super) fn middle(board: &Board, cell: usize) -> Point {
-    centre(Tile { row: cell / board.width, column: cell % board.width })
+/// The tiles whose look is `wanted`.
+pub(super) fn tiles(board: &Board, wanted: Look) -> impl Iterator<Item = Tile> {
+    let cells = (0..board.looks.len()).filter(move |&cell| board.looks[cell] == wanted);
+    cells.map(|cell| tile_of(board, cell))
+}
+
+/// The middles of those tiles, in pixels.
+pub(super) fn centres(board: &Board, tile: f32, wanted: Look) -> Vec<Point> {
+    tiles(board, wanted).map(|at| centre(at) * tile).collect()
 }
 
 pub(super) fn is_print(board: &Board) -> bool {
     board.looks.iter().any(|look| matches!(look, Look::Black | Look::White))
 }
 
-pub(super) fn shapes(board: &Board, tile: f32, palette: &Palette) -> Vec<Shape> {
+pub(super) fn shapes(
+    board: &Board,
+    tile: f32,
+    with_hazards: bool,
+    palette: &Palette,
+) -> Vec<Shape> {
     let size = Point::new(board.width as f32, board.height as f32) * tile;
     let sheet = |margin: f32, colour| {
         let margin = Point::new(margin, margin);
@@ -44,8 +53,12 @@ pub(super) fn shapes(board: &Board, tile: f32, palette: &Palette) -> Vec<Shape> 
         vec![sheet(1.0, palette.grid), sheet(0.0, palette.floor)]
     };
     if tile < DETAIL {
-        let items = holds_items(board, tile);
-        let colours = board.looks.iter().map(|&look| plain_colour(look, items, palette)).collect();
+        let with_items = holds_items(board, tile);
+        let colours = board
+            .looks
+            .iter()
+            .map(|&look| plain_colour(look, with_items, with_hazards, palette))
+            .collect();
         shapes.push(Shape::Mosaic { columns: board.width, side: tile, colours });
     } else if is_print(board) {
         let module = |(row, first, last)| {
@@ -60,20 +73,22 @@ pub(super) fn shapes(board: &Board, tile: f32, palette: &Palette) -> Vec<Shape> 
             shapes.push(grid(board, tile, palette));
         }
         shapes.extend(walls(board, tile, palette));
-        shapes.extend(hazards(board, tile, palette));
+        if with_hazards {
+            shapes.extend(hazards(&centres(board, tile, Look::Hazard), tile, palette));
+        }
     }
     shapes
 }
 
-fn plain_colour(look: Look, with_items: bool, palette: &Palette) -> Colour {
+fn plain_colour(look: Look, with_items: bool, with_hazards: bool, palette: &Palette) -> Colour {
     match look {
         Look::Coin if with_items => palette.coin,
         Look::Food(_) if with_items => palette.food,
-        Look::Floor | Look::Start | Look::Goal | Look::Coin | Look::Food(_) => palette.floor,
+        Look::Hazard if with_hazards => palette.hazard,
         Look::Wall => palette.tiny_wall,
-        Look::Hazard => palette.hazard,
         Look::Black => BLACK,
         Look::White => WHITE,
+        _ => palette.floor,
     }
 }
 
@@ -107,8 +122,7 @@ fn walls(board: &Board, tile: f32, palette: &Palette) -> [Shape; 3] {
     ]
 }
 
-fn hazards(board: &Board, tile: f32, palette: &Palette) -> [Shape; 2] {
-    let centres = centres(board, tile, Look::Hazard);
+pub(super) fn hazards(centres: &[Point], tile: f32, palette: &Palette) -> [Shape; 2] {
     let reach = Point::new(0.42, 0.42) * tile;
     let polygons = centres.iter().map(|&at| rectangle(at - reach, at + reach)).collect();
     let marks = centres.iter().flat_map(|&at| cross(at, 0.17 * tile)).collect();

@@ -3,7 +3,7 @@
 use super::trail::Segment;
 use super::*;
 use crate::games::grid::Tile;
-use crate::games::scene::{Board, Look, Map};
+use crate::games::scene::{Board, Look, Map, Turn};
 
 /// `trail` holds `(row, column)`.
 fn board(width: usize, height: usize, trail: &[(usize, usize)]) -> Board {
@@ -71,6 +71,24 @@ fn every_look_gives_another_picture() {
         assert!(seen.iter().all(|(png, svg)| *png != drawn.0 && *svg != drawn.1), "{look:?}");
         seen.push(drawn);
     }
+}
+
+#[test]
+fn food_turns_with_the_board_and_is_greyed_where_it_was_eaten() {
+    let mut walk = board(3, 3, &[(0, 1), (0, 2), (1, 2)]);
+    (walk.looks[0], walk.looks[1], walk.looks[7]) = (Look::Food(1), Look::Food(2), Look::Food(3));
+    let (turns, palette) = ([Turn { after: 1, quarters: 1 }], Theme::Dark.palette());
+    let items = items::Items::new(&walk, &lanes::steps(&walk), &turns, 1.0, 0.1);
+    let discs = |time, wanted| {
+        let centres = items.shapes(time, palette).into_iter().find_map(|shape| match shape {
+            Shape::Discs { centres, colour, .. } if colour == wanted => Some(centres),
+            _ => None,
+        });
+        centres.unwrap().iter().map(|at| (at.y as usize, at.x as usize)).collect::<Vec<_>>()
+    };
+    assert_eq!(discs(1.0, palette.food), [(0, 0), (0, 1), (2, 1)]);
+    assert_eq!(discs(1.5, palette.food), [(1, 2), (1, 0)]);
+    assert_eq!(discs(2.0, palette.spent_coin), [(0, 2), (1, 2)]);
 }
 
 #[test]
