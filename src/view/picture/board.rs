@@ -16,7 +16,7 @@ const LARGEST_TILE: f32 = 56.0;
 /// On the largest boards, the trail and the markers keep these shares of the longer side, or
 /// nobody would find them.
 const THINNEST_TRAIL: f32 = 1.0 / 800.0;
-const SMALLEST_MARKER: f32 = 1.0 / 50.0;
+const SMALLEST_MARKER: f32 = 1.0 / 64.0;
 
 pub(super) struct BoardDrawing<'a> {
     board: &'a Board,

@@ -53,7 +53,11 @@ impl<'a> Items<'a> {
         let coins = items.iter().filter(|item| item.value.is_none()).count();
         let open = board.looks.iter().filter(|&&look| look != Look::Wall).count();
         let is_crowded = coins > 12 && 2 * coins > open;
-        let radius = if is_crowded { 0.15 * tile } else { (0.37 * tile).max(1.6 * trail_width) };
+        let radius = if is_crowded {
+            0.15 * tile
+        } else {
+            (0.28 * tile + 2.0).min(0.42 * tile).max(1.6 * trail_width)
+        };
         Self { board, tile, radius, items, turns, is_crowded }
     }
 
@@ -85,7 +89,8 @@ impl<'a> Items<'a> {
     /// What lies on the trail. A collected coin shows its place in the order, and a food its value.
     pub(super) fn shapes(&self, time: f32, palette: &Palette) -> Vec<Shape> {
         let (radius, quarters) = (self.radius, self.quarters_at(time));
-        let (mut spent, mut coins, mut foods, mut labels) = (vec![], vec![], vec![], vec![]);
+        let (mut spent, mut coins, mut foods) = (Vec::new(), Vec::new(), Vec::new());
+        let mut labels = BTreeMap::new();
         for (item, number) in self.items.iter().zip(1_usize..) {
             let (discs, tile, label, colour) = match item.value.map(usize::from) {
                 value if item.taken <= time => {
@@ -95,29 +100,39 @@ impl<'a> Items<'a> {
                 None => (&mut coins, item.home, None, BLACK),
                 value => (&mut foods, turned(self.board, item.home, quarters), value, BLACK),
             };
-            let centre = centre(tile) * self.tile;
-            discs.push(centre);
-            labels.extend(label.map(|label| label.to_string()).and_then(|text| {
-                let size = radius * [1.3, 1.15, 0.9, 0.7][text.len().min(4) - 1];
-                (size >= 6.0).then_some(Shape::Text { centre, size, colour, text })
-            }));
+            discs.push(centre(tile) * self.tile);
+            // Turns can bring several foods to one tile. Those eaten there share a label.
+            if let Some(label) = label {
+                let text = match labels.get(&tile) {
+                    Some((earlier, _)) if item.taken <= time => format!("{earlier}+{label}"),
+                    _ => label.to_string(),
+                };
+                labels.insert(tile, (text, colour));
+            }
         }
+        let labels = labels.into_iter().filter_map(|(tile, (text, colour))| {
+            let size = radius * (2.7 / text.len() as f32).min(1.2);
+            let centre = centre(tile) * self.tile;
+            (size >= 6.0).then_some(Shape::Text { centre, size, colour, text })
+        });
         let discs = [(spent, palette.spent_coin), (coins, palette.coin), (foods, palette.food)]
             .map(|(centres, colour)| Shape::Discs { centres, radius, colour });
         discs.into_iter().chain(labels).chain(self.turn_marks(time, palette)).collect()
     }
 
-    /// A badge in the corner of each tile where the player has turned the board.
+    /// A badge in the corner of each tile where the player has turned the board, clockwise (C)
+    /// or anticlockwise (A).
     fn turn_marks(&self, time: f32, palette: &Palette) -> Vec<Shape> {
         let mut marks: BTreeMap<Tile, String> = BTreeMap::new();
         for &(_, tile, quarters) in self.turns_by(time) {
-            *marks.entry(tile).or_default() += ["", "↻", "↻2", "↺"][quarters % 4];
+            *marks.entry(tile).or_default() += ["", "C1", "C2", "A1"][quarters % 4];
         }
-        let size = 0.3 * self.tile;
+        let size = 0.22 * self.tile;
         let badge = |(tile, text): (Tile, String)| {
             let centre = (centre(tile) + Point::new(0.3, -0.33)) * self.tile;
-            let reach = Point::new(0.3 * size * (text.chars().count() as f32 - 1.0), 0.0);
-            let pill = Shape::lines(vec![vec![centre - reach, centre + reach]], size, palette.ink);
+            let reach = Point::new(0.3 * size * (text.len() as f32 - 1.0), 0.0);
+            let pill =
+                Shape::lines(vec![vec![centre - reach, centre + reach]], 1.3 * size, palette.ink);
             [pill, Shape::Text { centre, size, colour: palette.paper, text }]
         };
         marks.into_iter().filter(|(_, text)| !text.is_empty()).flat_map(badge).collect()

@@ -25,7 +25,7 @@ impl<'a> MapDrawing<'a> {
         let root = (map.points.len().max(1) as f32).sqrt();
         let side = (24.0 * root).clamp(room.usual, room.most);
         let (places, size) = fit(&map.points, side);
-        let radius = (side / root / 18.0).clamp(1.2, 5.0);
+        let radius = (side / root / 14.0).clamp(1.2, 5.0);
         let stops = map.tour.iter().map(|&point| places[point]);
         let legs = stops.clone().zip(stops.cycle().skip(1)).zip(0_u32..);
         let segments: Vec<_> = legs

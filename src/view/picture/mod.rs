@@ -156,12 +156,13 @@ fn caption_shapes(caption: &[String], width: f32, palette: &Palette) -> (Vec<Sha
     (shapes, y + size / 2.0)
 }
 
-/// Breaks `text` into lines of at most `most` letters, between words where it can.
+/// Breaks `text` into lines of at most `most` letters, after a comma or between words if it can.
 fn wrap(text: &str, most: usize) -> Vec<String> {
     let letters: Vec<char> = text.chars().collect();
     let (mut rest, mut lines) = (&letters[..], Vec::new());
     while rest.len() > most {
-        let space = rest[..=most].iter().rposition(|&c| c == ' ');
+        let comma = rest[..=most].windows(2).rposition(|pair| pair == [',', ' ']).map(|at| at + 1);
+        let space = comma.or_else(|| rest[..=most].iter().rposition(|&c| c == ' '));
         lines.push(rest[..space.unwrap_or(most)].iter().collect());
         rest = &rest[space.map_or(most, |space| space + 1)..];
     }

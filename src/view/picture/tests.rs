@@ -147,4 +147,5 @@ fn the_frames_of_a_gif_add_up_to_the_still() {
 #[test]
 fn captions_break_between_words_and_inside_long_ones() {
     assert_eq!(wrap("ab cd efghijkl", 5), ["ab cd", "efghi", "jkl"]);
+    assert_eq!(wrap("a 1, b 22", 7), ["a 1,", "b 22"]);
 }
