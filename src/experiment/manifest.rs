@@ -60,7 +60,10 @@ impl Manifest {
             title: spec.body.title.clone(),
             chemman: env!("CARGO_PKG_VERSION").into(),
             build: plan.build.clone(),
-            highs: os::highs_version(),
+            #[cfg(feature = "highs")]
+            highs: Some(crate::exact::highs_version()),
+            #[cfg(not(feature = "highs"))]
+            highs: None,
             machines: vec![machine],
             jobs,
             shard: shard.map(|shard| shard.to_string()),

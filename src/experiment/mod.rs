@@ -1,6 +1,9 @@
 //! Experiments: a spec becomes a plan of runs, each run gets a process of its own, and every
 //! result is on disk when its run ends.
 
+#[cfg(not(unix))]
+compile_error!("chemman needs Linux or macOS to supervise its runs; on Windows, use WSL");
+
 mod child;
 mod instances;
 mod manifest;
@@ -14,14 +17,16 @@ mod spec;
 mod store;
 mod table;
 mod transcript;
+mod value;
 mod worker;
 
 pub(crate) use plan::Shard;
 pub(crate) use results::{Results, Step, TracePoint};
-pub(crate) use row::{Finding, Limits, Row, RunStatus, Subject, Value};
+pub(crate) use row::{Finding, Limits, Row, RunStatus, Subject};
 pub(crate) use runner::{Event, Runner};
 pub(crate) use spec::Spec;
 pub(crate) use store::create_ignored_folder;
+pub(crate) use value::Value;
 pub(crate) use worker::serve;
 
 /// The version of specs and of result files.

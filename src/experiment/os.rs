@@ -176,17 +176,3 @@ pub(super) fn cpu_model() -> Option<String> {
 pub(super) fn total_memory_mib() -> Option<u64> {
     proc_mib("/proc/meminfo", "MemTotal").map(|mib| mib as u64)
 }
-
-#[cfg(feature = "highs")]
-pub(super) fn highs_version() -> Option<String> {
-    use highs_sys::{Highs_versionMajor, Highs_versionMinor, Highs_versionPatch};
-    // SAFETY: they take no arguments and return constants.
-    let (major, minor, patch) =
-        unsafe { (Highs_versionMajor(), Highs_versionMinor(), Highs_versionPatch()) };
-    Some(format!("{major}.{minor}.{patch}"))
-}
-
-#[cfg(not(feature = "highs"))]
-pub(super) fn highs_version() -> Option<String> {
-    None
-}

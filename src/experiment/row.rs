@@ -1,11 +1,12 @@
 //! One run and what came of it: a row of `runs.csv`.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
 use super::table::{Cells, Fields, Parsed, Record};
-use crate::games::{Instance, Score, Sense, gap};
+use super::value::Value;
+use crate::games::{Instance, Sense, gap};
 
 /// What the result files say about an instance.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,13 +24,6 @@ pub(crate) struct Limits {
     pub(crate) threads: usize,
     pub(crate) seconds: f64,
     pub(crate) memory_mib: Option<u64>,
-}
-
-/// A score or a bound, apart from its game. It has names only if it has parts.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Value {
-    pub(crate) parts: Vec<i64>,
-    pub(crate) names: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,54 +102,6 @@ impl Subject {
             size: fields.required("size")?,
             unit: fields.required("unit")?,
         })
-    }
-}
-
-impl Value {
-    pub(crate) fn single(value: i64) -> Self {
-        Self { parts: vec![value], names: Vec::new() }
-    }
-
-    /// The number, or the first part.
-    pub(crate) fn first(&self) -> i64 {
-        self.parts[0]
-    }
-
-    /// Such as `black=3 white=70`, and empty for one number.
-    fn named_parts(&self) -> String {
-        let pairs = self.names.iter().zip(&self.parts).map(|(name, part)| format!("{name}={part}"));
-        pairs.collect::<Vec<_>>().join(" ")
-    }
-
-    fn read(fields: &Fields<'_>, number: &str, in_parts: &str) -> Parsed<Option<Self>> {
-        let Some(first) = fields.optional(number)? else { return Ok(None) };
-        let Some(text) = fields.optional::<String>(in_parts)? else {
-            return Ok(Some(Self::single(first)));
-        };
-        let pair = |pair: &str| {
-            let (name, part) = pair.split_once('=')?;
-            Some((name.to_owned(), part.parse::<i64>().ok()?))
-        };
-        match text.split_whitespace().map(pair).collect::<Option<(Vec<_>, Vec<_>)>>() {
-            Some((names, parts)) if parts.first() == Some(&first) => {
-                Ok(Some(Self { parts, names }))
-            }
-            _ => Err(format!("{in_parts}: expected name=number pairs that begin with {first}")),
-        }
-    }
-}
-
-impl From<&Score> for Value {
-    fn from(score: &Score) -> Self {
-        let (names, parts): (Vec<_>, Vec<_>) =
-            score.parts().map(|(name, part)| (name.to_owned(), part)).unzip();
-        if parts.is_empty() { Self::single(score.value()) } else { Self { parts, names } }
-    }
-}
-
-impl Display for Value {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(&self.parts.iter().map(i64::to_string).collect::<Vec<_>>().join("/"))
     }
 }
 

@@ -1,6 +1,7 @@
 //! What an outside solver printed, and what that is worth once the rules have replayed it.
 
-use super::row::{Finding, RunStatus, Value};
+use super::row::{Finding, RunStatus};
+use super::value::Value;
 use super::worker::{Moment, Reply};
 use crate::games::{Instance, Score, Sense};
 

@@ -12,11 +12,13 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::outside::Program;
-use super::row::{Finding, Limits, RunStatus, Value};
+use super::row::{Finding, Limits, RunStatus};
+use super::value::Value;
 use super::{os, outside};
 use crate::error::{Error, ErrorKind, Result};
 use crate::games::Instance;
 use crate::methods::{Options, Progress, Solution, Status, ladder, solve};
+use crate::proof::Proof;
 
 /// Sets the reply apart from whatever a library prints.
 pub(super) const REPLY_MARK: &str = "chemman-reply ";
@@ -184,7 +186,8 @@ fn check_proof(
     let Some(proof) = &solution.proof else { return Ok(()) };
     proof.save(&order.proof_file)?;
     let started = Instant::now();
-    let trouble = match proof.verify(instance) {
+    // The file is checked, because that is what others will be given.
+    let trouble = match Proof::open(&order.proof_file).and_then(|saved| saved.verify(instance)) {
         Ok(shown) if Some(&shown) == solution.bound.as_ref() => None,
         Ok(_) => Some("it shows another bound than the one reported".into()),
         Err(error) => Some(error.to_string()),

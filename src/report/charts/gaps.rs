@@ -91,7 +91,7 @@ fn gather(
         let (first, last) = (cases[0].subject, cases[cases.len() - 1].subject);
         let mut label = cases[0].label.clone();
         if cases.len() > 1 {
-            label = format!("{} with {}–{} {}", cases.len(), first.size, last.size, first.unit);
+            label = format!("{}–{} {} (n = {})", first.size, last.size, first.unit, cases.len());
             dots.values_mut().for_each(|dot: &mut Dot| dot.note.clear());
         }
         if cases.iter().any(|case| case.is_unanchored()) {
