@@ -25,6 +25,11 @@ pub(crate) trait Routing: Sync {
         0
     }
 
+    /// A cost of at most 0 that no leg falls below, found without the problem.
+    fn leg_floor(&self) -> Cost {
+        0
+    }
+
     /// Whether every tour expands to a valid route that scores at least as well.
     fn is_exact(&self) -> bool {
         true

@@ -68,7 +68,7 @@ pub(crate) fn ladder(instance: &Instance, options: &Options) -> Result<Ladder> {
         rungs.push(rung(name, started, cost));
     }
     let started = Instant::now();
-    let mut argument = options.proof.then(Argument::default);
+    let mut argument = options.proof.then(|| Argument::without_legs(routing));
     if let (Some(problem), Some(prover)) = (&problem, prover) {
         best = best.max(
             (prover.run)(Task { problem, budget, start: None, argument: argument.as_mut() })?.bound,

@@ -121,7 +121,7 @@ impl Run<'_> {
         }
         let (sense, base) = (instance.kind.sense, routing.base_score());
         let score = |cost: Cost| sense.score(base, cost);
-        let mut argument = self.options.proof.then(Argument::default);
+        let mut argument = self.options.proof.then(|| Argument::without_legs(routing));
         if let Some(problem) = routing.reduce(&self.budget) {
             self.offer_bound(score(bounds::quick(&problem)));
             if !routing.is_exact() {

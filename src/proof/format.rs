@@ -159,9 +159,8 @@ impl Proof {
             let length =
                 read.map_err(|cause| Error::io(format_args!("read {label}"), cause))? as u64;
             let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
-            let malformed = |cause: serde_json::Error| {
-                let cause = cause.to_string().replace(" at line 1 column ", " at column ");
-                reject(line, &format_args!("the step is malformed or cut short: {cause}"))
+            let malformed = |cause| {
+                reject(line, &format_args!("the step is malformed or cut short: {}", quote(&cause)))
             };
             match header {
                 _ if length == MAX_LINE => return Err(reject(line, &"the line is too long")),
@@ -188,14 +187,24 @@ impl Proof {
 }
 
 fn read_header(text: &[u8]) -> std::result::Result<Header, String> {
-    let header: serde_json::Value = serde_json::from_slice(text).unwrap_or_default();
-    if header["format"] != FORMAT {
-        return Err("this is not the header of a chemman proof".into());
-    } else if header["version"] != VERSION {
-        return Err(format!(
-            "the proof has format version {}, and this chemman reads version {VERSION}",
-            header["version"]
-        ));
+    /// What the header of every version holds.
+    #[derive(Deserialize)]
+    struct Stamp {
+        format: String,
+        version: u64,
     }
-    serde_json::from_value(header).map_err(|cause| format!("the header is malformed: {cause}"))
+    match serde_json::from_slice(text).ok().filter(|stamp: &Stamp| stamp.format == FORMAT) {
+        None => Err("this is not the header of a chemman proof".into()),
+        Some(Stamp { version: VERSION, .. }) => serde_json::from_slice(text)
+            .map_err(|cause| format!("the header is malformed: {}", quote(&cause))),
+        Some(Stamp { version, .. }) => Err(format!(
+            "the proof has format version {version}, and this chemman reads version {VERSION}"
+        )),
+    }
+}
+
+/// The parser repeats the file's own text, which must not flood or steer a terminal.
+fn quote(cause: &serde_json::Error) -> String {
+    let cause = cause.to_string().replace(" at line 1 column ", " at column ");
+    cause.chars().take(200).map(|char| if char.is_control() { ' ' } else { char }).collect()
 }

@@ -1,20 +1,23 @@
 //! Proofs of bounds, and their checker.
 //!
 //! The checker trusts nothing from the solver. It takes only the game's state graph, derives the
-//! legs from it (`legs`), checks and builds every row (`rows`), and walks the tree (`check`), all
-//! in integers.
+//! legs from it (`legs`), checks and builds every row (`rows`), prices every leg (`prices`) and
+//! walks the tree (`check`), all in integers.
 
 mod check;
 mod format;
 mod legs;
+mod prices;
 mod rows;
+#[cfg(test)]
+mod tests;
 
 #[cfg(feature = "highs")]
-pub(crate) use format::{Branch, Cut, Fees, Set, UNIT};
-pub(crate) use format::{Multipliers, Step};
+pub(crate) use format::{Branch, Cut, Fees, Set};
+pub(crate) use format::{Multipliers, Step, UNIT};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::games::{Instance, Score};
+use crate::games::{Instance, Routing, Score};
 use crate::problem::Cost;
 use format::Header;
 
@@ -25,10 +28,13 @@ pub(crate) struct Argument {
     pub(crate) steps: Vec<Step>,
 }
 
-impl Default for Argument {
-    /// All that can be shown with no legs at hand, in a game whose moves cost nothing negative.
-    fn default() -> Self {
-        Self { bound: 0, steps: vec![Step::Leaf(Multipliers::default())] }
+impl Argument {
+    /// All that can be shown with no legs at hand: each stop is left by a leg of the least cost.
+    pub(crate) fn without_legs(routing: &dyn Routing) -> Self {
+        let (stops, least) = (routing.state_graph().ports.len(), routing.leg_floor());
+        let leave = if least == 0 { Vec::new() } else { vec![i128::from(least) * UNIT; stops] };
+        let leaf = Step::Leaf(Multipliers { leave, ..Multipliers::default() });
+        Self { bound: least * stops as Cost, steps: vec![leaf] }
     }
 }
 

@@ -10,13 +10,13 @@ use super::format::{Branch, Cut, Fees, Set};
 use super::legs::Stops;
 use crate::problem::{Stop, Switch};
 
-type Checked<T> = Result<T, String>;
+pub(super) type Checked<T> = Result<T, String>;
 
 const MAX_TEETH: usize = 64;
 
 /// Where an end lies in a row's sets.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Place {
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+struct Place {
     in_set: bool,
     /// For each half of a tooth, a bit for each tooth in whose half it lies.
     in_half: [u64; 2],
@@ -34,14 +34,14 @@ enum Count {
     Comb,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(super) struct Row {
     count: Count,
     sign: i128,
-    /// Every other end lies in no set, and a leg between two such ends does not count.
-    pub(super) places: BTreeMap<usize, Place>,
+    /// For each end.
+    places: Vec<Place>,
     /// The coefficients of "the stop is left out".
-    pub(super) skips: Vec<(Stop, i128)>,
+    pub(super) skips: BTreeMap<Stop, i128>,
     /// The coefficients of "the tour switches at the stop".
     pub(super) switches: BTreeMap<Stop, i128>,
     pub(super) rhs: i128,
@@ -62,9 +62,19 @@ impl Row {
         })
     }
 
-    /// The coefficient of a leg whose ends lie in these places.
-    pub(super) fn coefficient(&self, places: [Place; 2]) -> i128 {
-        self.sign * self.count(places) + i128::from(places[0].fee) + i128::from(places[1].fee)
+    /// The coefficient of the leg between two ends.
+    pub(super) fn coefficient(&self, ends: [usize; 2]) -> i128 {
+        let [a, b] = ends.map(|end| self.places[end]);
+        self.sign * self.count([a, b]) + i128::from(a.fee) + i128::from(b.fee)
+    }
+
+    /// Whether an end lies in a set or has a fee. An edge between two other ends counts nothing.
+    pub(super) fn marks(&self, end: usize) -> bool {
+        self.places[end] != Place::default()
+    }
+
+    pub(super) fn marked_ends(&self) -> impl Iterator<Item = usize> {
+        (0..self.places.len()).filter(|&end| self.marks(end))
     }
 
     pub(super) fn of_cut(cut: &Cut, stops: &Stops) -> Checked<Self> {
@@ -73,9 +83,9 @@ impl Row {
             Cut::Subtour { set, inside, outside, fees } => {
                 let mut row = Self::on_set(Count::Crossings, set, stops, 2)?;
                 for (&stop, side, name) in [(inside, true, "inside"), (outside, false, "outside")] {
-                    let holds = ends_of(stop, stops)?.all(|end| row.place(end).in_set == side);
+                    let holds = ends_of(stop, stops)?.all(|end| row.places[end].in_set == side);
                     ensure(holds, || format!("stop {stop} is not wholly {name} the set"))?;
-                    row.skips.push((stop, 2));
+                    row.skips.insert(stop, 2);
                 }
                 row.with_fees(fees, &[], stops)
             }
@@ -84,9 +94,9 @@ impl Row {
                 let row = Self::on_set(Count::Touches, set, stops, 1)?;
                 ends_of(*stop, stops)?;
                 let covers =
-                    stops.passes(*stop).all(|pass| pass.iter().any(|&end| row.place(end).in_set));
+                    stops.passes(*stop).all(|pass| pass.iter().any(|&end| row.places[end].in_set));
                 ensure(covers, || format!("a straight pass through stop {stop} misses the set"))?;
-                Ok(Self { skips: vec![(*stop, 1)], switches: [(*stop, 1)].into(), ..row })
+                Ok(Self { skips: [(*stop, 1)].into(), switches: [(*stop, 1)].into(), ..row })
             }
             Cut::Comb { handle, teeth, splits, fees } => {
                 Self::comb(handle, teeth, splits, stops)?.with_fees(fees, splits, stops)
@@ -112,7 +122,7 @@ impl Row {
             let is_in_rest = |stop| {
                 stops
                     .ends(stop)
-                    .all(|end| row.place(end).in_half.iter().all(|half| half >> index & 1 == 0))
+                    .all(|end| row.places[end].in_half.iter().all(|half| half >> index & 1 == 0))
             };
             let is_proper = halves.iter().all(|half| !half.stops.is_empty())
                 && (0..stops.count()).any(is_in_rest);
@@ -123,8 +133,8 @@ impl Row {
         Ok(row)
     }
 
-    /// The rows of the lower and the upper child.
-    pub(super) fn of_branch(branch: &Branch, stops: &Stops) -> Checked<[Self; 2]> {
+    /// The row of the lower or the upper child.
+    pub(super) fn of_branch(branch: &Branch, is_upper: bool, stops: &Stops) -> Checked<Self> {
         let (row, at_most, step) = match branch {
             Branch::Between(halves) => {
                 let mut row = Self::on_set(Count::Between, &Set::default(), stops, 0)?;
@@ -140,19 +150,20 @@ impl Row {
                 (row.with_fees(&Fees::default(), &[], stops)?, i128::from(*at_most), 2)
             }
         };
-        Ok([Self { sign: -1, rhs: -at_most, ..row.clone() }, Self { rhs: at_most + step, ..row }])
+        let (sign, rhs) = if is_upper { (1, at_most + step) } else { (-1, -at_most) };
+        Ok(Self { sign, rhs, ..row })
     }
 
     fn on_set(count: Count, set: &Set, stops: &Stops, rhs: i128) -> Checked<Self> {
-        let place = Place { in_set: true, ..Place::default() };
-        let places = members(set, stops)?.into_iter().map(|end| (end, place)).collect();
-        Ok(Self { count, sign: 1, places, skips: Vec::new(), switches: BTreeMap::new(), rhs })
+        let mut places = vec![Place::default(); stops.of_end.len()];
+        members(set, stops)?.into_iter().for_each(|end| places[end].in_set = true);
+        Ok(Self { count, sign: 1, places, skips: BTreeMap::new(), switches: BTreeMap::new(), rhs })
     }
 
     fn add_tooth(&mut self, index: usize, halves: &[Set; 2], stops: &Stops) -> Checked<()> {
         for (half, set) in halves.iter().enumerate() {
             for end in members(set, stops)? {
-                let place = self.places.entry(end).or_default();
+                let place = &mut self.places[end];
                 ensure(place.in_half[1 - half] >> index & 1 == 0, || {
                     format!("end {end} is in both halves")
                 })?;
@@ -162,24 +173,20 @@ impl Row {
         Ok(())
     }
 
-    fn place(&self, end: usize) -> Place {
-        self.places.get(&end).copied().unwrap_or_default()
-    }
-
     /// Adds the fees, and checks that they cover every way to pass every stop.
     fn with_fees(mut self, fees: &Fees, splits: &[Stop], stops: &Stops) -> Checked<Self> {
         for &(end, fee) in &fees.ends {
-            ensure(end < stops.of_end.len(), || format!("there is no end {end}"))?;
-            self.places.entry(end).or_default().fee = fee;
+            self.places.get_mut(end).ok_or_else(|| format!("there is no end {end}"))?.fee = fee;
         }
         self.switches = fees.switches.iter().map(|&(stop, fee)| (stop, fee.into())).collect();
-        let mut touched: Vec<_> = self.places.keys().map(|&end| stops.of_end[end]).collect();
+        let mut touched: Vec<_> = self.marked_ends().map(|end| stops.of_end[end]).collect();
         touched.dedup();
         for &stop in touched.iter().chain(splits).chain(self.switches.keys()) {
             ends_of(stop, stops)?;
+            let is_split = splits.binary_search(&stop).is_ok();
             let is_covered = |arrival: usize, departure: usize, switch_fee: i128| {
-                let (mut a, b) = (self.place(arrival), self.place(departure));
-                a.in_set ^= splits.binary_search(&stop).is_ok();
+                let (mut a, b) = (self.places[arrival], self.places[departure]);
+                a.in_set ^= is_split;
                 self.count([a, b]) <= switch_fee + i128::from(a.fee) + i128::from(b.fee)
             };
             let switch_fee = self.switches.get(&stop).copied().unwrap_or(0);
@@ -213,10 +220,10 @@ fn members(set: &Set, stops: &Stops) -> Checked<Vec<usize>> {
     for &stop in &set.stops {
         ends.extend(ends_of(stop, stops)?);
     }
-    ensure(ends.iter().all(|&end| end < stops.of_end.len()), || {
-        "a set holds an end that does not exist".into()
-    })?;
-    Ok(ends)
+    match ends.iter().find(|&&end| end >= stops.of_end.len()) {
+        Some(end) => Err(format!("there is no end {end}")),
+        None => Ok(ends),
+    }
 }
 
 pub(super) fn ensure(holds: bool, why: impl FnOnce() -> String) -> Checked<()> {

@@ -3,9 +3,9 @@
 use std::cell::Cell;
 
 use super::write::spaced;
-use super::{Network, nodes_of};
+use super::{Network, Weights, nodes_of};
 use crate::games::{Answer, Routing, StateGraph, Travel};
-use crate::problem::{Budget, Port, Problem, Site, Stop, Switch, Tour};
+use crate::problem::{Budget, Cost, Port, Problem, Site, Stop, Switch, Tour};
 
 /// A few milliseconds' worth.
 const LEGS_BETWEEN_CHECKS: usize = 1 << 18;
@@ -42,6 +42,13 @@ impl Routing for Network {
     /// The first node of each set, in the file's order.
     fn fallback(&self, _: &Budget<'_>) -> Answer {
         Answer { route: Some(spaced(self.sets.iter().map(|set| set[0] + 1))), ..Answer::default() }
+    }
+
+    fn leg_floor(&self) -> Cost {
+        match &self.weights {
+            Weights::Matrix(matrix) => matrix.iter().copied().fold(0, i32::min).into(),
+            Weights::Coordinates(..) => 0,
+        }
     }
 
     fn state_graph(&self) -> StateGraph<'_> {

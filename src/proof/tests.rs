@@ -1,0 +1,241 @@
+//! Whatever the checker accepts, against every tour of tiny instances.
+
+use std::collections::BTreeMap;
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+use super::format::{Branch, Cut, Fees, Set, UNIT};
+use super::legs::{Legs, Stops};
+use super::prices::Prices;
+use super::rows::Row;
+use crate::problem::{Cost, DEPOT, Random, Stop, Switch, seeded};
+use crate::{Instance, Options, solve};
+
+struct Tour {
+    legs: Vec<usize>,
+    skips: Vec<Stop>,
+    switches: Vec<Stop>,
+    cost: Cost,
+}
+
+impl Tour {
+    fn of(path: &[usize], Legs { all, stops }: &Legs) -> Option<Self> {
+        let (mut skips, mut switches): (Vec<_>, _) = ((0..stops.count()).collect(), Vec::new());
+        let mut cost = path.iter().map(|&leg| all[leg].cost).sum();
+        for (&before, &after) in path.iter().zip(path.iter().cycle().skip(1)) {
+            let pass = [all[before].ends[1] as usize, all[after].ends[0] as usize];
+            let stop = stops.of_end[pass[0]];
+            skips.retain(|&other| other != stop);
+            if stops.passes(stop).all(|straight| straight != pass) {
+                let Switch::Price(price) = stops.switch else { return None };
+                cost += price;
+                switches.push(stop);
+            }
+        }
+        cost += skips.iter().map(|&stop| stops.prizes[stop]).sum::<Option<Cost>>()?;
+        Some(Self { legs: path.to_vec(), skips, switches, cost })
+    }
+
+    fn obeys(&self, row: &Row, legs: &Legs) -> bool {
+        let term = |&leg: &usize| row.coefficient(legs.all[leg].ends.map(|end| end as usize));
+        let skips = self.skips.iter().filter_map(|stop| row.skips.get(stop));
+        let switches = self.switches.iter().filter_map(|stop| row.switches.get(stop));
+        self.legs.iter().map(term).chain(skips.chain(switches).copied()).sum::<i128>() >= row.rhs
+    }
+}
+
+/// Every tour that begins with `path`.
+fn tours(legs: &Legs, path: &[usize]) -> Vec<Tour> {
+    let stop = |leg: usize, side: usize| legs.stops.of_end[legs.all[leg].ends[side] as usize];
+    let here = path.last().map(|&leg| stop(leg, 1));
+    if here == Some(DEPOT) {
+        return Tour::of(path, legs).into_iter().collect();
+    }
+    (0..legs.all.len())
+        .filter(|&leg| stop(leg, 0) == here.unwrap_or(DEPOT))
+        .filter(|&leg| path.iter().all(|&earlier| stop(earlier, 1) != stop(leg, 1)))
+        .flat_map(|leg| tours(legs, &[path, &[leg]].concat()))
+        .collect()
+}
+
+/// An instance of each game in turn, with one to six stops.
+fn tiny(seed: u64, random: &mut Random) -> Instance {
+    let items = (seed / 5 % 6) as usize;
+    let mut grid = |tiles: String| {
+        let mut cells: Vec<_> = format!("{tiles:.<16}").into_bytes();
+        cells.shuffle(random);
+        cells.chunks(4).collect::<Vec<_>>().join(&b'\n')
+    };
+    let (game, text) = match seed % 5 {
+        0 => ("chemman", grid(format!("s###{}", "c".repeat(items.min(4))))),
+        1 => ("agent", [b"4 4 4\n".to_vec(), grid(format!("sG#{}", "c".repeat(items)))].concat()),
+        2 => ("energy", grid(format!("sG#{}", "9".repeat(items.min(3))))),
+        kind => {
+            let (sets, size) = if kind == 3 { (items + 1, 1) } else { (items.min(3) + 1, 2) };
+            let nodes = sets * size;
+            let mut text = format!(
+                "DIMENSION: {nodes}\nGTSP_SETS: {sets}\nEDGE_WEIGHT_TYPE: EXPLICIT\n\
+                 EDGE_WEIGHT_FORMAT: FULL_MATRIX\nEDGE_WEIGHT_SECTION\n"
+            );
+            text.extend((0..nodes * nodes).map(|_| format!("{} ", random.random_range(-5..9))));
+            text += "\nGTSP_SET_SECTION\n";
+            for set in 1..=sets {
+                let members = (set..=nodes).step_by(sets).map(|node| format!("{node} "));
+                text += &format!("{set} {}-1\n", members.collect::<String>());
+            }
+            ("tsplib", text.into_bytes())
+        }
+    };
+    Instance::parse(game, text).unwrap()
+}
+
+/// Runs `test` on each instance that has a tour.
+fn for_each_case(mut test: impl FnMut(&Instance, &Legs, &[Tour], &mut Random)) {
+    for seed in 0..150 {
+        let mut random = seeded(seed);
+        let instance = tiny(seed, &mut random);
+        let legs = Legs::new(&instance.routing("test").unwrap().state_graph());
+        let tours = tours(&legs, &[]);
+        if !tours.is_empty() {
+            test(&instance, &legs, &tours, &mut random);
+        }
+    }
+}
+
+/// Two sets that mostly keep stops whole and seldom overlap.
+fn random_sets(stops: &Stops, random: &mut Random) -> [Set; 2] {
+    let mut sets: [Set; 3] = Default::default();
+    for stop in 0..stops.count() {
+        if random.random_bool(0.8) {
+            sets[random.random_range(0..3usize)].stops.push(stop);
+        } else {
+            stops.ends(stop).for_each(|end| sets[random.random_range(0..3usize)].ends.push(end));
+        }
+    }
+    if random.random_bool(0.05) {
+        sets[0].ends.push(random.random_range(0..=stops.of_end.len()));
+    }
+    let [first, second, _] = sets;
+    [first, second]
+}
+
+/// A cut that the checker accepts, with its fees lowered for as long as it does.
+fn random_cut(stops: &Stops, random: &mut Random) -> Option<(Cut, Row)> {
+    let [set, _] = random_sets(stops, random);
+    let [inside, outside] = [(); 2].map(|()| random.random_range(0..stops.count()));
+    let fees = Fees {
+        switches: (0..stops.count()).map(|stop| (stop, random.random_range(0..3))).collect(),
+        ends: (0..stops.of_end.len()).map(|end| (end, 2)).collect(),
+    };
+    let mut cut = match random.random_range(0..8usize) {
+        0 => Cut::Switch { set, stop: inside },
+        1 | 2 => Cut::Subtour { set, inside, outside, fees },
+        _ => Cut::Comb {
+            handle: set,
+            teeth: (0..random.random_range(0..4usize))
+                .map(|_| random_sets(stops, random))
+                .collect(),
+            splits: [inside, outside][..random.random_range(0..3usize)].to_vec(),
+            fees,
+        },
+    };
+    let mut row = Row::of_cut(&cut, stops).ok()?;
+    for _ in 0..8 * stops.of_end.len() {
+        let mut lowered = cut.clone();
+        let (Cut::Subtour { fees, .. } | Cut::Comb { fees, .. }) = &mut lowered else { break };
+        let terms = if random.random_bool(0.7) { &mut fees.ends } else { &mut fees.switches };
+        let index = random.random_range(0..terms.len());
+        terms[index].1 -= 1;
+        if let Ok(tighter) = Row::of_cut(&lowered, stops) {
+            (cut, row) = (lowered, tighter);
+        }
+    }
+    Some((cut, row))
+}
+
+#[test]
+fn the_cheapest_tour_over_the_checkers_legs_is_never_beaten_by_a_route() {
+    for_each_case(|instance, _, tours, _| {
+        let (routing, sense) = (instance.routing("test").unwrap(), instance.kind.sense);
+        let cheapest = tours.iter().map(|tour| tour.cost).min().unwrap();
+        let bound = sense.score(routing.base_score(), cheapest);
+        let best = solve(instance, &Options::default().method("dp")).unwrap().score;
+        assert!(best.iter().all(|best| !sense.prefers(best, &bound)));
+        assert!(!routing.is_exact() || best == Some(bound), "{}", instance.game.canonical());
+    });
+}
+
+#[test]
+fn every_accepted_cut_holds_for_every_tour() {
+    let mut tight = BTreeMap::new();
+    for_each_case(|instance, legs, tours, random| {
+        for (cut, mut row) in (0..400).filter_map(|_| random_cut(&legs.stops, random)) {
+            let holds = |row: &Row| tours.iter().all(|tour| tour.obeys(row, legs));
+            assert!(holds(&row), "{cut:?}\n{}", instance.game.canonical());
+            row.rhs += 1;
+            let kind = match cut {
+                Cut::Subtour { .. } => "subtour",
+                Cut::Switch { .. } => "switch",
+                Cut::Comb { teeth, .. } if teeth.is_empty() => "parity",
+                Cut::Comb { .. } => "comb",
+            };
+            *tight.entry(kind).or_insert(0) += usize::from(!holds(&row));
+        }
+    });
+    // Slack cuts would hold under a careless checker too.
+    assert!(tight.len() == 4 && tight.values().all(|&count| count >= 100), "{tight:?}");
+}
+
+#[test]
+fn every_accepted_branch_covers_every_tour() {
+    let mut dividing = [0, 0];
+    for_each_case(|instance, legs, tours, random| {
+        for kind in (0..2).cycle().take(100) {
+            let [set, other] = random_sets(&legs.stops, random);
+            let branch = match kind {
+                0 => Branch::Between([set, other]),
+                _ => Branch::Crossings { set, at_most: random.random_range(0..5) },
+            };
+            let rows = [false, true].map(|side| Row::of_branch(&branch, side, &legs.stops));
+            let [Ok(lower), Ok(upper)] = rows else { continue };
+            let covers =
+                tours.iter().all(|tour| tour.obeys(&lower, legs) != tour.obeys(&upper, legs));
+            assert!(covers, "{branch:?}\n{}", instance.game.canonical());
+            let is_used = |row: &Row| tours.iter().any(|tour| tour.obeys(row, legs));
+            dividing[kind] += usize::from(is_used(&lower) && is_used(&upper));
+        }
+    });
+    assert!(dividing.iter().all(|&count| count >= 100), "{dividing:?}");
+}
+
+/// A hill climb on the multipliers looks for a bound that is too high, for a tour or for a leg.
+#[test]
+fn no_multipliers_price_a_tour_above_its_cost() {
+    let mut reached = 0;
+    for_each_case(|instance, legs, tours, random| {
+        let count = legs.stops.count();
+        let rows: Vec<_> = (0..60).filter_map(|_| random_cut(&legs.stops, random)).collect();
+        let (mut best, mut kept) = (i128::MIN, vec![0; 2 * count + rows.len()]);
+        for _ in 0..600 {
+            let mut tried = kept.clone();
+            tried[random.random_range(0..kept.len())] += random.random_range(-4..=4) * UNIT / 2;
+            let (enter, leave) = tried[..2 * count].split_at(count);
+            let mut prices = Prices::new(&legs.stops, &legs.all, enter, leave).unwrap();
+            for ((_, row), multiplier) in rows.iter().zip(&tried[2 * count..]) {
+                prices.add(row, multiplier.abs()).unwrap();
+            }
+            let value = prices.least_cost().unwrap();
+            for tour in tours {
+                let dearest = tour.legs.iter().map(|&leg| prices.reduced[leg]).fold(0, i128::max);
+                let is_true = value + dearest <= i128::from(tour.cost) * UNIT;
+                assert!(is_true, "{tried:?}\n{}", instance.game.canonical());
+            }
+            if value >= best {
+                (best, kept) = (value, tried);
+            }
+        }
+        reached += usize::from(tours.iter().any(|tour| i128::from(tour.cost - 1) * UNIT < best));
+    });
+    assert!(reached >= 50, "only {reached} climbs reached the optimum");
+}
