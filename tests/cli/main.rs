@@ -13,6 +13,7 @@ mod generate;
 mod limits;
 mod official;
 mod outside_solvers;
+mod proofs;
 mod report;
 mod resume;
 mod run;
