@@ -11,7 +11,7 @@ CHEMMAN = $(CARGO_TARGET_DIR)/release/chemman
 FLAGS = --release --locked
 
 .PHONY: run official install test tools build \
-	lint test-rust test-experiment test-without-highs lint-python test-browser
+	lint test-rust test-experiment test-without-highs lint-python test-browser test-slurm
 .NOTPARALLEL:
 
 run: build
@@ -45,9 +45,11 @@ lint: tools
 test-rust: tools
 	@scripts/test-rust.sh $(FLAGS)
 
+# A failed run is a row of the results, not an exit status, so the rows are checked too.
 test-experiment: build
 	rm -rf "$(CARGO_TARGET_DIR)/tiny"
 	"$(CHEMMAN)" run experiments/tiny.toml --out "$(CARGO_TARGET_DIR)/tiny"
+	grep -Ev ',(status|optimal|feasible),' "$(CARGO_TARGET_DIR)/tiny/runs.csv"; [ $$? = 1 ]
 
 test-without-highs: build
 	@scripts/test-without-highs.sh "$(CHEMMAN)"
@@ -57,3 +59,7 @@ lint-python:
 
 test-browser: build
 	@scripts/test-browser.sh "$(CHEMMAN)"
+
+# Not a part of `make test`, because it needs root and starts Slurm's daemons.
+test-slurm: build
+	experiments/slurm/test.sh "$(CHEMMAN)"
