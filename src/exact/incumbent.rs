@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::lp::{Model, Point};
-use crate::heuristics::{Neighbours, Search, nearest, patch, tune};
+use crate::heuristics::{Neighbours, Search, greedy, patch, tune};
 use crate::problem::{Budget, Cost, Problem, Random, Stop, Tour, seeded};
 
 /// A panic on another thread is passed on when that thread is joined.
@@ -19,16 +19,17 @@ pub(super) struct Incumbent<'a> {
 }
 
 impl<'a> Incumbent<'a> {
-    /// Starts from a local search with this many kicks for each stop.
+    /// Starts from a local search with this many kicks for each stop. `None` if the budget runs
+    /// out before that.
     pub(super) fn new(
         problem: &'a Problem,
         start: Option<Tour>,
         kicks_per_stop: f64,
         budget: &Budget<'_>,
-    ) -> Self {
-        let start = start.unwrap_or_else(|| nearest(problem));
+    ) -> Option<Self> {
+        let neighbours = Neighbours::new(problem, budget)?;
+        let start = start.unwrap_or_else(|| greedy(&neighbours));
         budget.report_cost(start.cost());
-        let neighbours = Neighbours::new(problem, budget);
         let kicks = (kicks_per_stop * problem.stops() as f64) as usize;
         let tour = Search::new(&neighbours, &[]).improve(
             &start,
@@ -36,7 +37,7 @@ impl<'a> Incumbent<'a> {
             &mut seeded(budget.seed),
             &budget.share(0.3),
         );
-        Self { neighbours, cost: tour.cost().into(), tour: tour.into() }
+        Some(Self { neighbours, cost: tour.cost().into(), tour: tour.into() })
     }
 
     pub(super) fn cost(&self) -> Cost {
@@ -107,7 +108,7 @@ impl<'a> Improver<'a> {
         point: &Point,
         budget: &Budget<'_>,
     ) {
-        let share = (tune("SHARE", 0.5) / (1.0 + f64::from(self.failures) / 4.0)).max(0.04);
+        let share = (tune("SHARE", 0.3) / (1.0 + f64::from(self.failures) / 4.0)).max(0.04);
         self.credit += share * lp_work as f64;
         if self.credit > 0.0 {
             self.search(model, point, budget);

@@ -9,6 +9,7 @@ use super::incumbent::Incumbent;
 use super::lp::{Ending, Link, MipEvent, Model, Point, Row, UNIT, formulate, price};
 use super::separate::{all_switch_cuts, subtour_cuts};
 use crate::error::Result;
+use crate::heuristics::nearest;
 use crate::problem::{Budget, Cost, Outcome, Problem, Reversible, Tour};
 
 /// The model shrinks with the incumbent's cost, so the first local search is a thorough one.
@@ -18,7 +19,7 @@ const FIRST_LINKS: usize = 8_000;
 
 /// The subtour LP's bound, or `None` if the budget ran out before the LP was solved.
 pub(crate) fn subtour_bound(problem: &Problem, budget: &Budget<'_>) -> Result<Option<Cost>> {
-    let incumbent = Incumbent::new(problem, None, 0.0, budget);
+    let Some(incumbent) = Incumbent::new(problem, None, 0.0, budget) else { return Ok(None) };
     let model = Model::new(problem, problem.reversible());
     let mut region = Region::whole(&model, &incumbent)?;
     let point = Cutter::new(&model, &incumbent, budget, 0).cut(
@@ -31,10 +32,9 @@ pub(crate) fn subtour_bound(problem: &Problem, budget: &Budget<'_>) -> Result<Op
 }
 
 pub(crate) fn mip(problem: &Problem, start: Option<Tour>, budget: &Budget<'_>) -> Result<Outcome> {
-    let incumbent = &Incumbent::new(problem, start, FIRST_KICKS_PER_STOP, budget);
-    if budget.is_spent() {
-        return Ok(incumbent.tour().into());
-    }
+    let Some(incumbent) = &Incumbent::new(problem, start, FIRST_KICKS_PER_STOP, budget) else {
+        return Ok(nearest(problem).into());
+    };
     let model = &Model::new(problem, Reversible::Nowhere);
     let mut cutter = Cutter::new(model, incumbent, budget, 0);
     let mut region = Region::whole(model, incumbent)?;

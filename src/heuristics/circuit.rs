@@ -4,7 +4,7 @@
 //! and slot 1 the departure; in a folded stop they are alike. So one kind of move serves
 //! symmetric and asymmetric costs, and a move that would reverse a directed leg never comes up.
 
-use crate::problem::{Cost, DEPOT, End, Ends, Problem, Stop, Switch, Tour};
+use crate::problem::{Cost, DEPOT, End, Ends, Leg, Problem, Stop, Switch, Tour};
 
 /// Twice the stop, plus 0 or 1.
 pub(super) type Slot = usize;
@@ -17,10 +17,23 @@ const NONE: u32 = u32::MAX;
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Attachment {
     end: End,
+    opposite: End,
     cost: i32,
 }
 
-const DETACHED: Attachment = Attachment { end: NONE, cost: 0 };
+impl Attachment {
+    fn new(ends: &Ends, end: End, cost: Cost) -> Self {
+        Self { end, opposite: ends.opposite(end), cost: cost as i32 }
+    }
+
+    /// The two sides of a leg.
+    fn pair(ends: &Ends, from: Stop, to: Stop, leg: Leg) -> [Self; 2] {
+        [ends.departure(from, leg.leave), ends.arrival(to, leg.enter)]
+            .map(|end| Self::new(ends, end, leg.cost()))
+    }
+}
+
+const DETACHED: Attachment = Attachment { end: NONE, opposite: NONE, cost: 0 };
 
 /// A possible leg between two slots.
 #[derive(Clone, Copy)]
@@ -73,12 +86,7 @@ impl<'a> Circuit<'a> {
         for (from, to, leg) in tour.legs() {
             self.position[from] = self.ring.len() as u32;
             self.ring.push(2 * from as u32);
-            let ends = [self.ends.departure(from, leg.leave), self.ends.arrival(to, leg.enter)];
-            self.attach(
-                2 * from + 1,
-                2 * to,
-                ends.map(|end| Attachment { end, cost: leg.cost() as i32 }),
-            );
+            self.attach(2 * from + 1, 2 * to, Attachment::pair(self.ends, from, to, leg));
             (self.mate[2 * from + 1], self.mate[2 * to]) = (2 * to as u32, 2 * from as u32 + 1);
         }
         self.cost = tour.cost();
@@ -128,11 +136,8 @@ impl<'a> Circuit<'a> {
     /// The price of the switch that the stop of `slot` now makes.
     #[inline]
     pub(super) fn switch_at(&self, slot: Slot) -> Cost {
-        if !self.has_ports {
-            return 0;
-        }
-        let (own, other) = (self.attachments[slot].end, self.attachments[slot ^ 1].end);
-        if other != NONE && self.ends.opposite(other) != own { self.switch } else { 0 }
+        let (own, other) = (self.attachments[slot], self.attachments[slot ^ 1]);
+        Cost::from((other.end != NONE) & (other.opposite != own.end)) * self.switch
     }
 
     /// Takes out the leg between two slots. Its price is what that saves. The ring is unchanged.
@@ -154,6 +159,20 @@ impl<'a> Circuit<'a> {
         [self.attachments[a], self.attachments[b]] = sides;
     }
 
+    /// [`Circuit::joint`] for two slots that have only this leg between them.
+    #[inline]
+    pub(super) fn only_joint(&self, a: Slot, b: Slot, sides: [Attachment; 2]) -> Joint {
+        let switches = |slot: Slot, own: Attachment| {
+            let other = self.attachments[slot ^ 1];
+            Cost::from((other.end != NONE) & (other.opposite != own.end))
+        };
+        Joint {
+            price: Cost::from(sides[0].cost)
+                + (switches(a, sides[0]) + switches(b, sides[1])) * self.switch,
+            sides,
+        }
+    }
+
     /// The cheapest leg between two free slots, given the other legs at their stops.
     /// The slots must be of different stops, and not both arrivals or both departures.
     #[inline]
@@ -169,10 +188,7 @@ impl<'a> Circuit<'a> {
     #[inline]
     fn directed_joint(&self, a: Slot, b: Slot) -> Joint {
         let (from, to) = (a / 2, b / 2);
-        if !self.has_ports {
-            let cost = self.problem.cheapest(from, to);
-            return Joint { price: cost, sides: [Attachment { end: 0, cost: cost as i32 }; 2] };
-        }
+
         // A leg passes straight through a stop if its port is that of the stop's other leg.
         let port_of = |end: End| self.ends.departure_port(end);
         let attached = |slot: Slot| Some(self.attachments[slot ^ 1].end).filter(|&end| end != NONE);
@@ -195,8 +211,7 @@ impl<'a> Circuit<'a> {
             }
         }
         let (price, leg) = best;
-        let ends = [self.ends.departure(from, leg.leave), self.ends.arrival(to, leg.enter)];
-        Joint { price, sides: ends.map(|end| Attachment { end, cost: leg.cost() as i32 }) }
+        Joint { price, sides: Attachment::pair(self.ends, from, to, leg) }
     }
 
     /// Rebuilds the ring after the legs at `slots` were taken out, so that `slots[0]` is joined
@@ -263,6 +278,19 @@ pub(super) fn fits(ends: &Ends, a: Slot, b: Slot) -> bool {
 #[inline]
 fn leaves(ends: &Ends, a: Slot, b: Slot) -> bool {
     if ends.is_folded(a / 2) { ends.is_folded(b / 2) || b.is_multiple_of(2) } else { a % 2 == 1 }
+}
+
+/// The sides of the leg between two slots that fit, if there is only one.
+pub(super) fn only_leg(
+    problem: &Problem,
+    ends: &Ends,
+    a: Slot,
+    b: Slot,
+) -> Option<[Attachment; 2]> {
+    let (from, to) = if leaves(ends, a, b) { (a / 2, b / 2) } else { (b / 2, a / 2) };
+    let &[leg] = problem.legs(from, to) else { return None };
+    let [first, second] = Attachment::pair(ends, from, to, leg);
+    Some(if from == a / 2 { [first, second] } else { [second, first] })
 }
 
 /// The cost of the cheapest leg between two slots that fit.

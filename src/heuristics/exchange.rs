@@ -5,11 +5,11 @@
 use std::collections::VecDeque;
 
 use super::circuit::{Circuit, MAX_EXCHANGE, Slot, fits};
-use super::neighbours::{Candidates, Neighbours};
+use super::neighbours::{Candidate, Candidates, Neighbours};
 use crate::problem::{Cost, Stop};
 
 /// How many joints are tried at each depth of a chain.
-const BREADTH: [usize; 4] = [10, 6, 3, 2];
+const BREADTH: [usize; 2] = [99, 99];
 
 pub(super) struct Descent<'a> {
     neighbours: &'a Neighbours<'a>,
@@ -21,6 +21,7 @@ pub(super) struct Descent<'a> {
     chain: [Slot; 2 * MAX_EXCHANGE],
     is_in_chain: Vec<bool>,
     buffer: Vec<u32>,
+    breadth: Vec<usize>,
     /// The joints tried so far, as a measure of work that does not depend on the clock.
     pub(super) work: u64,
 }
@@ -36,6 +37,8 @@ impl<'a> Descent<'a> {
             chain: [0; 2 * MAX_EXCHANGE],
             is_in_chain: vec![false; slots],
             buffer: Vec::new(),
+            breadth: std::env::var("BR")
+                .map_or(BREADTH.to_vec(), |s| s.split(",").map(|x| x.parse().unwrap()).collect()),
             work: 0,
         }
     }
@@ -71,9 +74,9 @@ impl<'a> Descent<'a> {
     fn extend(&mut self, circuit: &mut Circuit<'_>, depth: usize, last: Slot, gain: Cost) -> bool {
         let from = self.chain[2 * depth];
         let potentials = &self.neighbours.potentials;
-        let mut tries = BREADTH[depth];
+        let mut tries = self.breadth[depth];
         for index in 0..self.candidates[from].len() {
-            let (distance, to) = self.candidates[from][index];
+            let Candidate { distance, slot: to, only_leg } = self.candidates[from][index];
             if distance > gain || tries == 0 {
                 break;
             }
@@ -83,7 +86,8 @@ impl<'a> Descent<'a> {
                 continue;
             }
             self.work += 1;
-            let joint = circuit.joint(from, to);
+            let joint = only_leg
+                .map_or_else(|| circuit.joint(from, to), |leg| circuit.only_joint(from, to, leg));
             let ahead = gain - joint.price + potentials[from] + potentials[to];
             if ahead + freed <= 0 {
                 continue;
@@ -97,7 +101,7 @@ impl<'a> Descent<'a> {
             (self.chain[2 * depth + 1], self.chain[2 * depth + 2]) = (to, next);
             self.mark(to, next, true);
             let improved = self.close(circuit, depth + 1, last, gain)
-                || (depth + 1 < BREADTH.len() && self.extend(circuit, depth + 1, last, gain));
+                || (depth + 1 < self.breadth.len() && self.extend(circuit, depth + 1, last, gain));
             self.mark(to, next, false);
             if improved {
                 return true;

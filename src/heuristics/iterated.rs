@@ -6,6 +6,7 @@ use rand::seq::IndexedRandom;
 use super::circuit::Circuit;
 use super::exchange::Descent;
 use super::neighbours::Neighbours;
+use super::patch::greedy;
 use super::{nearest, reshape};
 use crate::problem::{Budget, Cost, DEPOT, Problem, Random, Stop, Tour, seeded};
 
@@ -15,12 +16,11 @@ pub(crate) fn tune(name: &str, default: f64) -> f64 {
 
 /// The `local-search` method. Each thread searches on its own for a count of kicks.
 pub(crate) fn local_search(problem: &Problem, start: Option<Tour>, budget: &Budget<'_>) -> Tour {
-    let start = start.unwrap_or_else(|| nearest(problem));
+    let Some(neighbours) = Neighbours::new(problem, budget) else {
+        return start.unwrap_or_else(|| nearest(problem));
+    };
+    let start = start.unwrap_or_else(|| greedy(&neighbours));
     budget.report_cost(start.cost());
-    if budget.is_spent() {
-        return start;
-    }
-    let neighbours = Neighbours::new(problem, budget);
     let kicks = (tune("KICKS", 60.0) as usize * problem.stops()).min(60_000);
     let search = |thread: usize| {
         let mut random = seeded(budget.seed);
@@ -74,7 +74,7 @@ impl<'a> Search<'a> {
         let mut best = trial.tour();
         budget.report_cost(best.cost());
         let travel: Cost = best.legs().map(|(_, _, leg)| leg.cost().abs()).sum();
-        let warmth = tune("WARM", 0.1) * travel as f64 / best.order().len() as f64;
+        let warmth = tune("WARM", 0.25) * travel as f64 / best.order().len() as f64;
         // The temperature falls to nothing in each of a few rounds.
         let round = kicks.min(tune("ROUND", 20.0) as usize * problem.stops());
         for kick in (0..kicks)

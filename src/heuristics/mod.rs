@@ -5,7 +5,6 @@ mod circuit;
 mod exchange;
 mod iterated;
 mod neighbours;
-#[cfg(feature = "highs")]
 mod patch;
 mod reshape;
 
@@ -13,4 +12,8 @@ pub(crate) use baselines::{insertion, nearest, two_opt};
 pub(crate) use iterated::local_search;
 pub(crate) use iterated::tune;
 #[cfg(feature = "highs")]
-pub(crate) use {iterated::Search, neighbours::Neighbours, patch::patch};
+pub(crate) use {
+    iterated::Search,
+    neighbours::Neighbours,
+    patch::{greedy, patch},
+};

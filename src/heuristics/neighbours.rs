@@ -1,13 +1,14 @@
 //! The few legs at each slot that the local search tries.
 
-use super::circuit::{Slot, cheapest, fits};
+use super::circuit::{Attachment, Slot, cheapest, fits, only_leg};
 use crate::graph::assignment_prices;
 use crate::problem::{Budget, Cost, DEPOT, Ends, Problem, Reversible, Stop};
 
 /// How many near stops are kept for each slot. Kicks use them all.
 const KEPT: usize = 24;
 /// How many of them moves try.
-const TRIED: usize = 8;
+const TRIED: usize = 7;
+const DIVERSE: usize = 4;
 /// Beyond this many stops the assignment problem takes longer than its potentials save.
 const MAX_ASSIGNMENT: usize = 1_500;
 
@@ -19,17 +20,35 @@ pub(crate) struct Neighbours<'a> {
     pub(super) potentials: Vec<Cost>,
     /// For each slot, the nearest stops in order.
     pub(super) near: Vec<Vec<Stop>>,
+    /// For each slot, the nearest stop in each direction. At the edge of a cluster these reach out of it.
+    pub(super) diverse: Vec<Vec<Stop>>,
 }
 
-/// For each slot, the slots to try, each with a lower bound on the leg's cost, cheapest first.
-pub(super) type Candidates = Vec<Vec<(Cost, Slot)>>;
+/// A slot to try joining.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    /// See [`Neighbours::distance`].
+    pub(super) distance: Cost,
+    pub(super) slot: Slot,
+    /// The leg to it if there is no choice, which spares most look-ups in the table of legs.
+    pub(super) only_leg: Option<[Attachment; 2]>,
+}
+
+/// For each slot, the nearest first.
+pub(super) type Candidates = Vec<Vec<Candidate>>;
 
 impl<'a> Neighbours<'a> {
-    pub(crate) fn new(problem: &'a Problem, budget: &Budget<'_>) -> Self {
+    /// `None` if the budget runs out.
+    pub(crate) fn new(problem: &'a Problem, budget: &Budget<'_>) -> Option<Self> {
         let stops = problem.stops();
         let ends = Ends::new(problem, problem.reversible());
-        let mut neighbours =
-            Self { problem, ends, potentials: vec![0; 2 * stops], near: Vec::new() };
+        let mut neighbours = Self {
+            problem,
+            ends,
+            potentials: vec![0; 2 * stops],
+            near: Vec::new(),
+            diverse: Vec::new(),
+        };
         if problem.reversible() == Reversible::Nowhere && stops <= MAX_ASSIGNMENT {
             let cost = |from, to| problem.succession(from, to);
             if let Some((leaving, entering)) = assignment_prices(stops, cost, || budget.is_spent())
@@ -39,10 +58,17 @@ impl<'a> Neighbours<'a> {
             }
         }
         for slot in 0..2 * stops {
+            if budget.is_spent() {
+                return None;
+            }
             let is_twin = slot % 2 == 1 && neighbours.ends.is_folded(slot / 2);
-            let near =
-                if is_twin { neighbours.near[slot - 1].clone() } else { neighbours.nearest(slot) };
+            let (near, diverse) = if is_twin {
+                (neighbours.near[slot - 1].clone(), neighbours.diverse[slot - 1].clone())
+            } else {
+                neighbours.around(slot)
+            };
             neighbours.near.push(near);
+            neighbours.diverse.push(diverse);
         }
         if problem.reversible() == Reversible::BetweenStops && stops > 1 {
             // The last leg of a path is often free. Make it look as dear as a usual leg.
@@ -53,7 +79,7 @@ impl<'a> Neighbours<'a> {
             let last = (1..stops).map(|stop| problem.cheapest(stop, DEPOT)).min().unwrap_or(0);
             neighbours.potentials[2 * DEPOT] = last - usual;
         }
-        neighbours
+        Some(neighbours)
     }
 
     /// A lower bound on the cost of a leg between two slots that fit, less their potentials.
@@ -63,7 +89,7 @@ impl<'a> Neighbours<'a> {
     }
 
     /// The depot is left out, because the legs to it may be free.
-    fn nearest(&self, slot: Slot) -> Vec<Stop> {
+    fn around(&self, slot: Slot) -> (Vec<Stop>, Vec<Stop>) {
         let others = (1..self.problem.stops()).filter(|&stop| stop != slot / 2);
         // Ties are broken differently for each slot, so that the lists do not all agree.
         let key = |stop: Stop| {
@@ -74,19 +100,35 @@ impl<'a> Neighbours<'a> {
             )
         };
         let mut near: Vec<_> = others.map(key).collect();
+        let (mut rest, mut diverse) = (near.clone(), Vec::new());
+        while let Some(&(_, _, nearest)) = rest.iter().min().filter(|_| diverse.len() < DIVERSE) {
+            diverse.push(nearest);
+            // A stop that is nearer to this one lies in its direction.
+            let beside = 2 * nearest + slot % 2;
+            rest.retain(|&(distance, _, stop)| {
+                stop != nearest && distance <= self.distance(beside, 2 * stop + 1 - slot % 2)
+            });
+        }
         if near.len() > KEPT {
             near.select_nth_unstable(KEPT);
             near.truncate(KEPT);
         }
         near.sort_unstable();
-        near.into_iter().map(|(_, _, stop)| stop).collect()
+        (near.into_iter().map(|(_, _, stop)| stop).collect(), diverse)
     }
 
     /// The near stops, or with `hints` (pairs of stops that good tours join) those and fewer near ones.
     pub(super) fn candidates(&self, hints: &[(Stop, Stop)]) -> Candidates {
-        let tried = if hints.is_empty() { TRIED } else { 3 };
+        let tried = if hints.is_empty() {
+            super::tune("TRIED", TRIED as f64) as usize
+        } else {
+            super::tune("TRIED2", 3.0) as usize
+        };
         let mut lists: Vec<Vec<Stop>> =
             self.near.iter().map(|near| near.iter().take(tried).copied().collect()).collect();
+        if hints.is_empty() {
+            lists.iter_mut().zip(&self.diverse).for_each(|(list, diverse)| list.extend(diverse));
+        }
         for &(from, to) in hints {
             for (slot, other) in [(2 * from + 1, to), (2 * to, from)] {
                 lists[slot].push(other);
@@ -102,7 +144,12 @@ impl<'a> Neighbours<'a> {
                 fitting.map(|other| (self.distance(slot, other), other)).collect();
             list.sort_unstable();
             list.dedup();
-            list
+            let candidate = |(distance, other)| Candidate {
+                distance,
+                slot: other,
+                only_leg: only_leg(self.problem, &self.ends, slot, other),
+            };
+            list.into_iter().map(candidate).collect()
         };
         lists.iter().enumerate().map(with_costs).collect()
     }

@@ -1,4 +1,5 @@
-//! A tour from the solution of a relaxation, which may be fractional or fall into subtours.
+//! Tours from a ranking of legs: by cost, or by the solution of a relaxation, which may be
+//! fractional or fall into subtours.
 
 use super::Neighbours;
 use super::circuit::{Slot, cheapest, fits};
@@ -41,4 +42,16 @@ pub(crate) fn patch(
         entry = entries.min_by_key(|&slot| cheapest(problem, ends, exit, slot));
     }
     Tour::new(problem, order)
+}
+
+/// The tour that takes the cheapest legs first.
+pub(crate) fn greedy(neighbours: &Neighbours<'_>) -> Tour {
+    if neighbours.problem.has_optional_stops() {
+        return super::nearest(neighbours.problem);
+    }
+    let near =
+        |from: Stop| neighbours.near[2 * from + 1].iter().take(10).map(move |&to| (from, to));
+    let mut pairs: Vec<_> = (0..neighbours.problem.stops()).flat_map(near).collect();
+    pairs.sort_by_cached_key(|&(from, to)| neighbours.distance(2 * from + 1, 2 * to));
+    patch(neighbours, &pairs, |_| false)
 }

@@ -103,7 +103,7 @@ impl Solver {
         );
         self.model.set_option(
             "dual_simplex_cost_perturbation_multiplier",
-            crate::heuristics::tune("PERT", 1.0),
+            crate::heuristics::tune("PERT", 0.0),
         );
     }
 

@@ -44,6 +44,8 @@ pub(in crate::exact) struct Relaxation<'a> {
     values: Vec<f64>,
     reduced: Vec<f64>,
     duals: Vec<f64>,
+    /// Whether the last solution is optimal for the LP as it is now.
+    is_solved: bool,
     /// The objective of the last solve.
     pub(in crate::exact) value: f64,
     /// A measure of the time spent that does not depend on the clock.
@@ -62,6 +64,7 @@ impl<'a> Relaxation<'a> {
             values: Vec::new(),
             reduced: Vec::new(),
             duals: Vec::new(),
+            is_solved: false,
             value: f64::NEG_INFINITY,
             work: 0,
         };
@@ -100,6 +103,7 @@ impl<'a> Relaxation<'a> {
                 idle: 0,
             });
         }
+        self.is_solved = false;
         self.solver.add_rows(&lower, &vectors)
     }
 
@@ -123,6 +127,7 @@ impl<'a> Relaxation<'a> {
         let mut vectors = Vectors::default();
         columns.into_iter().for_each(|column| vectors.push(column));
         self.links.extend(links);
+        self.is_solved = false;
         self.solver
             .add_columns(&links.iter().map(|link| link.cost.into()).collect::<Vec<_>>(), &vectors)
     }
@@ -137,6 +142,7 @@ impl<'a> Relaxation<'a> {
         };
         let doomed: Vec<_> = self.rows.iter().zip(&status[first..]).map(is_doomed).collect();
         if doomed.contains(&true) {
+            self.is_solved = false;
             self.solver
                 .delete_rows(std::iter::repeat_n(false, first).chain(doomed.iter().copied()))?;
         }
@@ -180,11 +186,15 @@ impl<'a> Relaxation<'a> {
 
     /// Solves, and stops early if the objective passes `cutoff`.
     pub(in crate::exact) fn solve(&mut self, cutoff: f64, budget: &Budget<'_>) -> Ending {
+        if self.is_solved {
+            return Ending::Optimal;
+        }
         let mut ending = self.run(cutoff, None, budget);
         if ending == Ending::Failed {
             self.solver.forget_basis();
             ending = self.run(cutoff, None, budget);
         }
+        self.is_solved = ending == Ending::Optimal;
         if matches!(ending, Ending::Optimal | Ending::CutOff) {
             self.value = self.solver.objective();
             [self.values, self.reduced, self.duals] = self.solver.solution();

@@ -104,7 +104,7 @@ pub(super) fn separate(
     random: &mut Random,
 ) -> Vec<Row> {
     let stops = model.problem.stops();
-    let fork = tune("FORK", 0.0);
+    let fork = tune("FORK", 0.15);
     let support = &Support::forked(model, point, |loss| loss > fork * random.random::<f64>());
     let graph = Graph::new(model, point, support, random);
     let Some(vectors) = graph.vectors() else { return Vec::new() };
@@ -143,6 +143,7 @@ pub(super) fn separate(
     }
 
     let mut borders = Vec::new();
+    let pow2 = tune("POW2", 0.5);
     for pass in 0..tune("PASSES", 4.0) as usize {
         let noise = [0.001, 0.1, 0.03, 0.25][pass % 4];
         let mut key = |piece: &Piece| {
@@ -164,10 +165,8 @@ pub(super) fn separate(
                 border.push(other);
             }
             if is_odd && cost <= 1.0 - MIN_COMB_VIOLATION {
-                borders.push((
-                    (1.0 - cost) / ((size + 4 * border.len()) as f64).powf(tune("POW2", 0.5)),
-                    border,
-                ));
+                borders
+                    .push(((1.0 - cost) / ((size + 4 * border.len()) as f64).powf(pow2), border));
             }
         }
     }

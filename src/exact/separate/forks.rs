@@ -30,8 +30,13 @@ pub(super) fn separate(model: &Model<'_>, point: &Point) -> Vec<Row> {
         if !support.is_whole(node) || node == outside {
             continue;
         }
-        if let Some((_, side)) =
-            network.cut_below(&[node], |other| is_sink[other], 2.0 - MIN_COMB_VIOLATION)
+        // A stop that a whole link ties to a sink can join the sink's side of any cut for free.
+        let is_tied = around[node]
+            .iter()
+            .any(|&(other, edge)| is_sink[other] && support.edges[edge].2 > 1.0 - 1e-6);
+        if !is_tied
+            && let Some((_, side)) =
+                network.cut_below(&[node], |other| is_sink[other], 2.0 - MIN_COMB_VIOLATION)
         {
             let set: Vec<_> = side.iter().flat_map(|&node| support.ends(model, node)).collect();
             cuts.push(Row::subtour(model, &set, node, outside).with_fees(model, point));

@@ -7,7 +7,7 @@ use super::MIN_VIOLATION;
 use crate::exact::lp::{Marks, Point, Row};
 
 /// The most marks of all cuts together, which bounds the memory and the time of a scan.
-const CAPACITY: usize = 300_000;
+const CAPACITY: usize = 50_000;
 
 #[derive(Default)]
 pub(super) struct Pool {

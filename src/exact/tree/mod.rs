@@ -12,7 +12,7 @@ use super::cutting::{Cutter, Effort, Region};
 use super::incumbent::{Incumbent, lock};
 use super::lp::{Model, Point, Relaxation};
 use crate::error::Result;
-use crate::heuristics::tune;
+use crate::heuristics::{nearest, tune};
 use crate::problem::{Budget, Outcome, Problem, Tour};
 use crate::proof::Argument;
 use branching::History;
@@ -40,7 +40,11 @@ pub(crate) fn branch_cut(
     budget: &Budget<'_>,
     argument: Option<&mut Argument>,
 ) -> Result<Outcome> {
-    let incumbent = &Incumbent::new(problem, start, tune("FIRST", FIRST_KICKS_PER_STOP), budget);
+    let Some(incumbent) =
+        &Incumbent::new(problem, start, tune("FIRST", FIRST_KICKS_PER_STOP), budget)
+    else {
+        return Ok(nearest(problem).into());
+    };
     let model = &Model::new(problem, problem.reversible());
     let search = Search {
         model,
