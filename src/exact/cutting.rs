@@ -6,8 +6,15 @@ use super::incumbent::{Improver, Incumbent};
 use super::lp::{Ending, Link, Model, Multipliers, Point, Relaxation, Snapshot, price};
 use super::separate::Separator;
 use crate::error::Result;
-use crate::heuristics::tune;
+
 use crate::problem::{Budget, Cost, Random, seeded};
+
+/// Pricing costs more than a round of cuts, so this many rounds go by without it.
+const ROUNDS_UNPRICED: usize = 5;
+/// The first points are too far from a tour to guide the local search.
+const ROUNDS_UNGUIDED: usize = 5;
+/// A cut leaves the LP when it has not mattered for more than this many solves.
+const PATIENCE: u32 = 3;
 
 /// How hard to cut.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -105,95 +112,71 @@ impl<'a> Cutter<'a> {
         watch: &mut dyn FnMut(&Arc<Point>, Cost),
     ) -> Result<Option<Arc<Point>>> {
         let mut values = Vec::new();
-        let mut unpriced = if effort == Effort::Node { 0 } else { usize::MAX };
+        let mut highest = f64::NEG_INFINITY;
+        let mut unpriced = if effort == Effort::Node { 0 } else { ROUNDS_UNPRICED };
         loop {
-            let pricing_is_due = unpriced >= tune("PRICE", 4.0) as usize;
-            if !self.solve(region, pricing_is_due)? {
-                return Ok(None);
-            }
-            unpriced = if pricing_is_due { 0 } else { unpriced + 1 };
-            values.push(region.lp.value);
-            let mut point = Arc::new(region.lp.point());
+            let is_priced = unpriced == ROUNDS_UNPRICED;
+            let Some(point) = self.solve(region, is_priced)? else { return Ok(None) };
+            unpriced = if is_priced { 0 } else { unpriced + 1 };
             watch(&point, region.bound);
-            let is_integer = point.links.iter().all(|link| link.1 > 1.0 - 1e-6);
-            let cuts = if !is_integer && self.is_stalled(&values, effort) {
+            let value = region.lp.value;
+            values.push(value);
+            // An integer point leaves nothing to branch on, so its cuts cannot wait.
+            let may_stop = effort != Effort::Subtours && !point.is_integer();
+            let cuts = if may_stop && self.is_stalled(&values, effort) {
                 Vec::new()
             } else {
                 let rows: Vec<_> = region.lp.rows().cloned().collect();
                 let combs = (effort != Effort::Subtours).then_some((&rows[..], &mut self.random));
                 self.separator.separate(&point, combs)
             };
-            if tune("LOG", 0.0) > 1.0 || (tune("LOG", 0.0) > 0.0 && effort != Effort::Node) {
-                eprintln!(
-                    "{:?} round {} lp {:.2} U {} rows {} cols {} live {} cuts {} work {}",
-                    self.budget.remaining(),
-                    values.len(),
-                    region.lp.value,
-                    self.incumbent.cost(),
-                    region.lp.rows().count(),
-                    region.lp.links().len(),
-                    region.live.len(),
-                    cuts.len(),
-                    region.lp.work
-                );
-            }
-            if cuts.is_empty() {
+            if cuts.is_empty() || values.len() > ROUNDS_UNGUIDED {
                 self.incumbent.round(self.model, &point, self.budget);
-            }
-            if cuts.is_empty() || values.len() > 5 {
-                self.improver.keep_pace(
-                    std::mem::take(&mut region.lp.work),
-                    self.model,
-                    &point,
-                    self.budget,
-                );
+                let work = std::mem::take(&mut region.lp.work);
+                self.improver.keep_pace(work, self.model, &point, self.budget);
             }
             if cuts.is_empty() {
-                let (before, links) = (region.lp.value, region.lp.links().len());
-                if !self.solve(region, true)? {
-                    return Ok(None);
-                }
-                point = Arc::new(region.lp.point());
+                let links = region.lp.links().len();
+                let Some(point) = self.solve(region, true)? else { return Ok(None) };
                 watch(&point, region.bound);
-                let is_integer_now = point.links.iter().all(|link| link.1 > 1.0 - 1e-6);
+                let fell_little = value - region.lp.value < 0.05 * (self.cutoff() - value);
                 if region.lp.links().len() == links
-                    || (effort != Effort::Subtours
-                        && !is_integer_now
-                        && before - region.lp.value < 0.05 * (self.cutoff() - before))
+                    || (may_stop && fell_little && !point.is_integer())
                 {
                     return Ok(Some(point));
                 }
                 continue;
             }
-            self.separator.remember(region.lp.purge_rows(tune("AGE", 2.0) as u32)?);
-            if unpriced == 0 {
-                region.lp.purge_links(self.cutoff() - region.lp.value)?;
+            // Where stalling cannot end the loop, purging without progress could make it cycle.
+            if may_stop || value > highest + 1e-6 {
+                self.separator.remember(region.lp.purge_rows(PATIENCE)?);
+                if is_priced {
+                    region.lp.purge_links(self.cutoff() - value)?;
+                }
             }
+            highest = highest.max(value);
             region.lp.add_rows(&cuts)?;
         }
     }
 
+    /// Whether the last rounds have closed too small a share of the gap.
     fn is_stalled(&self, values: &[f64], effort: Effort) -> bool {
-        let (rounds, share) = match effort {
-            Effort::Subtours => return false,
-            Effort::Root => (tune("RR", 8.0) as usize, tune("RS", 0.03)),
-            Effort::Node => (tune("NR", 2.0) as usize, tune("NS", 0.1)),
-        };
-        let [.., now] = *values else { return false };
+        let (rounds, share) = if effort == Effort::Root { (8, 0.03) } else { (5, 0.04) };
+        let now = values[values.len() - 1];
         values.len() > rounds
             && now - values[values.len() - 1 - rounds] < share * (self.cutoff() - now)
     }
 
     /// Solves the LP. If `priced`, or if the LP would close the region, it goes on until no link
-    /// is missing. Returns false if the region is closed or must be abandoned.
-    fn solve(&mut self, region: &mut Region<'_>, mut priced: bool) -> Result<bool> {
+    /// is missing. There is no point if the region is closed or must be abandoned.
+    fn solve(&mut self, region: &mut Region<'_>, mut priced: bool) -> Result<Option<Arc<Point>>> {
         let mut may_cut_off = true;
         while region.bound < self.incumbent.cost() && !self.budget.is_spent() {
             let cutoff = if may_cut_off { self.cutoff() } else { f64::INFINITY };
             let ending = region.lp.solve(cutoff, self.budget);
             priced |= ending != Ending::Optimal || region.lp.value > self.cutoff();
             let multipliers = match ending {
-                Ending::Optimal if !priced => return Ok(true),
+                Ending::Optimal if !priced => return Ok(Some(region.lp.point().into())),
                 Ending::Optimal | Ending::CutOff => Some(region.lp.multipliers()),
                 Ending::Infeasible => {
                     region.lp.ray(1.0 + self.cutoff().abs() + (region.bound as f64).abs())
@@ -207,12 +190,12 @@ impl<'a> Cutter<'a> {
             }
             match ending {
                 _ if !missing.is_empty() => region.lp.add_links(&missing)?,
-                Ending::Optimal => return Ok(true),
+                Ending::Optimal => return Ok(Some(region.lp.point().into())),
                 Ending::CutOff => may_cut_off = false,
                 _ => break,
             }
         }
-        Ok(false)
+        Ok(None)
     }
 
     /// Raises the region's bound and drops links if it can. Returns the links that the LP lacks.

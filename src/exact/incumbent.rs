@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::lp::{Model, Point};
-use crate::heuristics::{Neighbours, Search, greedy, patch, tune};
+use crate::heuristics::{Neighbours, Search, greedy, patch};
 use crate::problem::{Budget, Cost, Problem, Random, Stop, Tour, seeded};
 
 /// A panic on another thread is passed on when that thread is joined.
@@ -24,19 +24,15 @@ impl<'a> Incumbent<'a> {
     pub(super) fn new(
         problem: &'a Problem,
         start: Option<Tour>,
-        kicks_per_stop: f64,
+        kicks_per_stop: usize,
         budget: &Budget<'_>,
     ) -> Option<Self> {
         let neighbours = Neighbours::new(problem, budget)?;
         let start = start.unwrap_or_else(|| greedy(&neighbours));
         budget.report_cost(start.cost());
-        let kicks = (kicks_per_stop * problem.stops() as f64) as usize;
-        let tour = Search::new(&neighbours, &[]).improve(
-            &start,
-            kicks,
-            &mut seeded(budget.seed),
-            &budget.share(0.3),
-        );
+        let kicks = kicks_per_stop * problem.stops();
+        let tour =
+            Search::new(&neighbours, &[]).improve(&start, kicks, &mut seeded(budget.seed), budget);
         Some(Self { neighbours, cost: tour.cost().into(), tour: tour.into() })
     }
 
@@ -108,7 +104,7 @@ impl<'a> Improver<'a> {
         point: &Point,
         budget: &Budget<'_>,
     ) {
-        let share = (tune("SHARE", 0.3) / (1.0 + f64::from(self.failures) / 4.0)).max(0.04);
+        let share = (0.2 / (1.0 + f64::from(self.failures) / 4.0)).max(0.03);
         self.credit += share * lp_work as f64;
         if self.credit > 0.0 {
             self.search(model, point, budget);
@@ -129,9 +125,7 @@ impl<'a> Improver<'a> {
             &followed
         };
         let mut search = Search::new(&self.incumbent.neighbours, &hints);
-        let kicks = model.problem.stops() as f64
-            * tune("LPK", 0.5)
-            * f64::from(self.searches).sqrt().min(8.0);
+        let kicks = model.problem.stops() as f64 * 0.5 * f64::from(self.searches).sqrt().min(8.0);
         let tour = search.improve(start, kicks as usize, &mut self.random, budget);
         self.credit -= JOINT * search.work() as f64;
         self.failures = if self.incumbent.offer(tour, budget) { 0 } else { self.failures + 1 };

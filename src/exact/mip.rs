@@ -13,13 +13,13 @@ use crate::heuristics::nearest;
 use crate::problem::{Budget, Cost, Outcome, Problem, Reversible, Tour};
 
 /// The model shrinks with the incumbent's cost, so the first local search is a thorough one.
-const FIRST_KICKS_PER_STOP: f64 = 20.0;
+const FIRST_KICKS_PER_STOP: usize = 30;
 /// How many links HiGHS is given at first. Far more, and it overruns a time limit in its set-up.
 const FIRST_LINKS: usize = 8_000;
 
 /// The subtour LP's bound, or `None` if the budget ran out before the LP was solved.
 pub(crate) fn subtour_bound(problem: &Problem, budget: &Budget<'_>) -> Result<Option<Cost>> {
-    let Some(incumbent) = Incumbent::new(problem, None, 0.0, budget) else { return Ok(None) };
+    let Some(incumbent) = Incumbent::new(problem, None, 0, budget) else { return Ok(None) };
     let model = Model::new(problem, problem.reversible());
     let mut region = Region::whole(&model, &incumbent)?;
     let point = Cutter::new(&model, &incumbent, budget, 0).cut(
@@ -123,16 +123,6 @@ impl Rounds<'_> {
                 }
                 self.bound >= incumbent.cost() || budget.is_spent()
             })?;
-        if crate::heuristics::tune("LOG", 0.0) > 0.0 {
-            eprintln!(
-                "{:?} mip {ending:?} links {} cuts {before} {} bound {} U {} nodes {nodes}",
-                budget.remaining(),
-                links.len(),
-                self.cuts.len(),
-                self.bound,
-                incumbent.cost()
-            );
-        }
         self.nodes += nodes;
         self.cutter.separator.count += (self.cuts.len() - before) as u64;
         let is_cramped = self.bound >= left_out;

@@ -35,6 +35,11 @@ pub(crate) trait Routing: Sync {
         true
     }
 
+    /// Whether no valid route scores as badly as `score`. A bound like that proves that there is none.
+    fn is_losing(&self, _score: &Score) -> bool {
+        false
+    }
+
     /// Whether it is plain, before any reduction, that no route is valid.
     fn is_infeasible(&self) -> bool {
         false

@@ -10,7 +10,7 @@ use crate::problem::{Cost, DEPOT, End, Ends, Leg, Problem, Stop, Switch, Tour};
 pub(super) type Slot = usize;
 
 /// The most legs that one move replaces.
-pub(super) const MAX_EXCHANGE: usize = 6;
+const MAX_EXCHANGE: usize = 4;
 const NONE: u32 = u32::MAX;
 
 /// A leg as one of its two slots sees it.

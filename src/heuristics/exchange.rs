@@ -1,15 +1,15 @@
-//! Descent by sequential exchanges of up to five legs, in the manner of Lin and Kernighan: a chain
+//! Descent by sequential exchanges of two or three legs, in the manner of Lin and Kernighan: a chain
 //! takes a leg out, joins a near slot, takes that slot's leg out, and goes on while it is ahead.
 //! Ports are chosen anew at every joint, so a chain's gain is exact.
 
 use std::collections::VecDeque;
 
-use super::circuit::{Circuit, MAX_EXCHANGE, Slot, fits};
+use super::circuit::{Circuit, Slot, fits};
 use super::neighbours::{Candidate, Candidates, Neighbours};
 use crate::problem::{Cost, Stop};
 
-/// How many joints are tried at each depth of a chain.
-const BREADTH: [usize; 2] = [99, 99];
+/// The most legs in a chain. Trying all short chains between many kicks beats trying a few long ones.
+const MAX_CHAIN: usize = 3;
 
 pub(super) struct Descent<'a> {
     neighbours: &'a Neighbours<'a>,
@@ -18,10 +18,10 @@ pub(super) struct Descent<'a> {
     queue: VecDeque<Slot>,
     is_queued: Vec<bool>,
     /// The chain so far: neighbours in it are joined, and so are its two ends in the old tour.
-    chain: [Slot; 2 * MAX_EXCHANGE],
+    chain: [Slot; 2 * MAX_CHAIN],
     is_in_chain: Vec<bool>,
     buffer: Vec<u32>,
-    breadth: Vec<usize>,
+
     /// The joints tried so far, as a measure of work that does not depend on the clock.
     pub(super) work: u64,
 }
@@ -34,11 +34,9 @@ impl<'a> Descent<'a> {
             candidates: neighbours.candidates(hints),
             queue: VecDeque::new(),
             is_queued: vec![false; slots],
-            chain: [0; 2 * MAX_EXCHANGE],
+            chain: [0; 2 * MAX_CHAIN],
             is_in_chain: vec![false; slots],
             buffer: Vec::new(),
-            breadth: std::env::var("BR")
-                .map_or(BREADTH.to_vec(), |s| s.split(",").map(|x| x.parse().unwrap()).collect()),
             work: 0,
         }
     }
@@ -74,10 +72,10 @@ impl<'a> Descent<'a> {
     fn extend(&mut self, circuit: &mut Circuit<'_>, depth: usize, last: Slot, gain: Cost) -> bool {
         let from = self.chain[2 * depth];
         let potentials = &self.neighbours.potentials;
-        let mut tries = self.breadth[depth];
+
         for index in 0..self.candidates[from].len() {
             let Candidate { distance, slot: to, only_leg } = self.candidates[from][index];
-            if distance > gain || tries == 0 {
+            if distance > gain {
                 break;
             }
             let Some(next) = circuit.mate(to).filter(|_| !self.is_in_chain[to]) else { continue };
@@ -92,7 +90,7 @@ impl<'a> Descent<'a> {
             if ahead + freed <= 0 {
                 continue;
             }
-            tries -= 1;
+
             let old = circuit.detach(to, next);
             // If `next` is the other slot of `from`'s stop, the joint changes with its removal.
             let joint = if next == from ^ 1 { circuit.joint(from, to) } else { joint };
@@ -101,7 +99,7 @@ impl<'a> Descent<'a> {
             (self.chain[2 * depth + 1], self.chain[2 * depth + 2]) = (to, next);
             self.mark(to, next, true);
             let improved = self.close(circuit, depth + 1, last, gain)
-                || (depth + 1 < self.breadth.len() && self.extend(circuit, depth + 1, last, gain));
+                || (depth + 2 < MAX_CHAIN && self.extend(circuit, depth + 1, last, gain));
             self.mark(to, next, false);
             if improved {
                 return true;

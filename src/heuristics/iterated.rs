@@ -10,9 +10,12 @@ use super::patch::greedy;
 use super::{nearest, reshape};
 use crate::problem::{Budget, Cost, DEPOT, Problem, Random, Stop, Tour, seeded};
 
-pub(crate) fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
+const KICKS_PER_STOP: usize = 120;
+const MAX_KICKS: usize = 300_000;
+/// The temperature falls to nothing in each round of this many kicks for each stop.
+const ROUND: usize = 30;
+/// The temperature at the start of a round, as a share of the mean cost of a leg.
+const WARMTH: f64 = 0.25;
 
 /// The `local-search` method. Each thread searches on its own for a count of kicks.
 pub(crate) fn local_search(problem: &Problem, start: Option<Tour>, budget: &Budget<'_>) -> Tour {
@@ -21,7 +24,7 @@ pub(crate) fn local_search(problem: &Problem, start: Option<Tour>, budget: &Budg
     };
     let start = start.unwrap_or_else(|| greedy(&neighbours));
     budget.report_cost(start.cost());
-    let kicks = (tune("KICKS", 60.0) as usize * problem.stops()).min(60_000);
+    let kicks = (KICKS_PER_STOP * problem.stops()).min(MAX_KICKS);
     let search = |thread: usize| {
         let mut random = seeded(budget.seed);
         random.set_stream(thread as u64);
@@ -74,12 +77,20 @@ impl<'a> Search<'a> {
         let mut best = trial.tour();
         budget.report_cost(best.cost());
         let travel: Cost = best.legs().map(|(_, _, leg)| leg.cost().abs()).sum();
-        let warmth = tune("WARM", 0.25) * travel as f64 / best.order().len() as f64;
-        // The temperature falls to nothing in each of a few rounds.
-        let round = kicks.min(tune("ROUND", 20.0) as usize * problem.stops());
+        let warmth = WARMTH * travel as f64 / best.order().len() as f64;
+        let round = kicks.min(ROUND * problem.stops());
         for kick in (0..kicks)
             .take_while(|kick| problem.stops() > 1 && (kick % 8 != 0 || !budget.is_spent()))
         {
+            if problem.has_optional_stops()
+                && kick > 0
+                && kick % (round / 4).max(1) == 0
+                && kicks > round
+            {
+                // Which regions to visit at all is more than kicks can change, so start afresh.
+                self.change(&mut trial, &reshape::everything(problem, random));
+                current.copy_from(&trial);
+            }
             let temperature = warmth * (1.0 - (kick % round) as f64 / round as f64);
             let tolerated =
                 current.cost + (-temperature * random.random::<f64>().ln()).min(1e15) as Cost;

@@ -10,7 +10,7 @@ mod reshape;
 
 pub(crate) use baselines::{insertion, nearest, two_opt};
 pub(crate) use iterated::local_search;
-pub(crate) use iterated::tune;
+
 #[cfg(feature = "highs")]
 pub(crate) use {
     iterated::Search,

@@ -8,6 +8,8 @@ use crate::problem::{Budget, Cost, DEPOT, Ends, Problem, Reversible, Stop};
 const KEPT: usize = 24;
 /// How many of them moves try.
 const TRIED: usize = 7;
+const TRIED_WITH_HINTS: usize = 3;
+/// How many stops in different directions moves try as well.
 const DIVERSE: usize = 4;
 /// Beyond this many stops the assignment problem takes longer than its potentials save.
 const MAX_ASSIGNMENT: usize = 1_500;
@@ -119,11 +121,7 @@ impl<'a> Neighbours<'a> {
 
     /// The near stops, or with `hints` (pairs of stops that good tours join) those and fewer near ones.
     pub(super) fn candidates(&self, hints: &[(Stop, Stop)]) -> Candidates {
-        let tried = if hints.is_empty() {
-            super::tune("TRIED", TRIED as f64) as usize
-        } else {
-            super::tune("TRIED2", 3.0) as usize
-        };
+        let tried = if hints.is_empty() { TRIED } else { TRIED_WITH_HINTS };
         let mut lists: Vec<Vec<Stop>> =
             self.near.iter().map(|near| near.iter().take(tried).copied().collect()).collect();
         if hints.is_empty() {

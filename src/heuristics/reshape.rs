@@ -131,3 +131,12 @@ pub(super) fn add_and_drop(
     visits.drop_losses();
     visits.tour()
 }
+
+/// A tour of all stops, inserted in random order.
+pub(super) fn everything(problem: &Problem, random: &mut Random) -> Tour {
+    let mut visits = Visits { problem, visits: vec![(DEPOT, 0)] };
+    let mut stops: Vec<_> = (1..problem.stops()).collect();
+    stops.shuffle(random);
+    stops.into_iter().for_each(|stop| visits.insert(stop, Cost::MAX));
+    visits.tour()
+}

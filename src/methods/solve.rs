@@ -124,8 +124,12 @@ impl Run<'_> {
         let mut argument = self.options.proof.then(|| Argument::without_legs(routing));
         if let Some(problem) = routing.reduce(&self.budget) {
             self.offer_bound(score(bounds::quick(&problem)));
-            if !routing.is_exact() {
+            // Where tours need not be routes, an exact method gives the bound and the game the route.
+            if !routing.is_exact() && method.is_exact {
                 self.offer(routing.fallback(&self.budget.share(0.5)));
+                if argument.is_none() && self.is_settled() {
+                    return Ok(());
+                }
             }
             let listener = |cost, bound| tracker.note_costs(routing, cost, bound);
             let start = self
@@ -157,7 +161,15 @@ impl Run<'_> {
             self.solution.bound = Some(score(argument.bound));
             self.solution.proof = Some(Proof::new(instance, argument));
         }
+        if self.solution.bound.as_ref().is_some_and(|bound| routing.is_losing(bound)) {
+            self.solution.status = Status::Infeasible;
+        }
         Ok(())
+    }
+
+    fn is_settled(&self) -> bool {
+        let Solution { status, score, bound, .. } = &self.solution;
+        *status == Status::Infeasible || (score.is_some() && score == bound)
     }
 
     fn offer(&mut self, answer: Answer) {
@@ -201,7 +213,8 @@ impl Run<'_> {
     }
 
     fn finish(self, started: Instant) -> Result<Solution> {
-        let mut solution = self.solution;
+        let stopped = !self.is_settled() && self.budget.is_spent();
+        let mut solution = Solution { stopped, ..self.solution };
         solution.status = match (&solution.score, &solution.bound, solution.status) {
             (Some(score), _, Status::Infeasible) => {
                 return Err(Error::solver(format!(
@@ -218,8 +231,7 @@ impl Run<'_> {
         if solution.status == Status::Infeasible {
             solution.bound = None;
         }
-        let is_settled = matches!(solution.status, Status::Optimal | Status::Infeasible);
-        solution.stopped = !is_settled && self.budget.is_spent();
+
         solution.seconds = started.elapsed().as_secs_f64();
         Ok(solution)
     }

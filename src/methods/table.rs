@@ -20,6 +20,8 @@ pub(super) struct Method {
     about: &'static str,
     /// The most stops beside the depot.
     max_stops: usize,
+    /// Whether it ends, given time, with a bound that meets its tour.
+    pub(super) is_exact: bool,
     pub(super) writes_proofs: bool,
     pub(super) run: fn(Task<'_>) -> Result<Outcome>,
 }
@@ -30,7 +32,7 @@ impl Method {
         about: &'static str,
         run: fn(Task<'_>) -> Result<Outcome>,
     ) -> Self {
-        Self { name, about, max_stops: MAX_STOPS, writes_proofs: false, run }
+        Self { name, about, max_stops: MAX_STOPS, is_exact: false, writes_proofs: false, run }
     }
 }
 
@@ -38,6 +40,7 @@ impl Method {
 const METHODS: &[Method] = &[
     #[cfg(feature = "highs")]
     Method {
+        is_exact: true,
         writes_proofs: true,
         ..Method::new(
             "branch-cut",
@@ -46,18 +49,20 @@ const METHODS: &[Method] = &[
         )
     },
     #[cfg(feature = "highs")]
-    Method::new("mip", "The directed MIP in HiGHS, with lazy subtour cuts: exact", |task| {
-        exact::mip(task.problem, task.start, task.budget)
-    }),
+    Method {
+        is_exact: true,
+        ..Method::new("mip", "The directed MIP in HiGHS, with lazy subtour cuts: exact", |task| {
+            exact::mip(task.problem, task.start, task.budget)
+        })
+    },
     Method {
         max_stops: exact::MAX_DP_STOPS,
+        is_exact: true,
         ..Method::new("dp", "Held-Karp over subsets: exact, up to 20 stops", dp)
     },
-    Method::new(
-        "local-search",
-        "Iterated Lin-Kernighan search: strong, but proves nothing",
-        |task| Ok(heuristics::local_search(task.problem, task.start, task.budget).into()),
-    ),
+    Method::new("local-search", "Iterated 3-opt with kicks: strong, but proves nothing", |task| {
+        Ok(heuristics::local_search(task.problem, task.start, task.budget).into())
+    }),
     Method::new("two-opt", "Baseline: nearest, then reversed stretches", |task| {
         let start = task.start.unwrap_or_else(|| heuristics::nearest(task.problem));
         Ok(heuristics::two_opt(task.problem, start, task.budget).into())

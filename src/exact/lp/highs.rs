@@ -90,21 +90,18 @@ impl Solver {
     }
 
     /// Sets up for many small changes, each followed by a warm dual simplex.
-    pub(super) fn prepare_for_simplex(&mut self) {
+    pub(super) fn prepare_for_simplex(&mut self, solves_are_long: bool) {
         // Presolve would lose the basis and the ray. The rows hold small integers and need no scaling.
         self.model.set_option("presolve", "off");
         self.model.set_option("solver", "simplex");
         self.model.set_option("simplex_scale_strategy", 0);
-        // Steepest-edge weights are computed anew after every change of rows, which costs more
-        // than they save. Devex starts for free.
-        self.model.set_option(
-            "simplex_dual_edge_weight_strategy",
-            crate::heuristics::tune("EW", 1.0) as i32,
-        );
-        self.model.set_option(
-            "dual_simplex_cost_perturbation_multiplier",
-            crate::heuristics::tune("PERT", 0.0),
-        );
+        // Steepest-edge weights are computed anew after every change of rows, which pays only
+        // where each solve is long. Devex starts for free.
+        let (devex, steepest_edge) = (1, 2);
+        let weights = if solves_are_long { steepest_edge } else { devex };
+        self.model.set_option("simplex_dual_edge_weight_strategy", weights);
+        // Perturbed costs must be cleaned up after each solve, which takes longer than they save.
+        self.model.set_option("dual_simplex_cost_perturbation_multiplier", 0.0);
     }
 
     fn raw(&mut self) -> *mut c_void {
@@ -225,6 +222,8 @@ impl Solver {
             }
             // Slices grow, so that a degenerate stretch that needs many iterations gets them.
             slice += slice / 2;
+            // A solve this long may be stalling, which perturbed costs cure.
+            self.model.set_option("dual_simplex_cost_perturbation_multiplier", 1.0);
             self.model.set_option("simplex_iteration_limit", slice.min(1 << 30) as i32);
         }
     }

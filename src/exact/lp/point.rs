@@ -53,6 +53,15 @@ impl Point {
         &self.incident[self.starts[end as usize] as usize..self.starts[end as usize + 1] as usize]
     }
 
+    /// Whether a count is far enough from a whole number to branch on.
+    pub(in crate::exact) fn is_fraction(value: f64) -> bool {
+        (value - value.round()).abs() > 1e-5
+    }
+
+    pub(in crate::exact) fn is_integer(&self) -> bool {
+        !self.links.iter().any(|link| Self::is_fraction(link.1))
+    }
+
     pub(in crate::exact) fn flow(&self, end: End) -> f64 {
         self.at(end).iter().map(|link| link.1).sum()
     }

@@ -55,7 +55,7 @@ pub(in crate::exact) struct Relaxation<'a> {
 impl<'a> Relaxation<'a> {
     pub(in crate::exact) fn new(model: &'a Model<'a>, snapshot: &Snapshot) -> Result<Self> {
         let mut solver = formulate(model, &snapshot.links, &[], false)?;
-        solver.prepare_for_simplex();
+        solver.prepare_for_simplex(model.problem.has_binding_ports());
         let mut lp = Self {
             model,
             solver,
@@ -158,9 +158,7 @@ impl<'a> Relaxation<'a> {
     /// for each stop. Pricing brings them back if they are needed.
     pub(in crate::exact) fn purge_links(&mut self, limit: f64) -> Result<()> {
         let first = self.model.stop_columns.len();
-        let most = crate::heuristics::tune("COLS", 4.0) as usize
-            * self.model.degree_stops.len().max(self.model.ends.count() / 4)
-            + 100;
+        let most = 4 * self.model.degree_stops.len().max(self.model.ends.count() / 4) + 100;
         let mut sorted = self.reduced[first..].to_vec();
         let limit = if sorted.len() > most {
             limit.min(sorted.select_nth_unstable_by(most, f64::total_cmp).1.max(1e-6))
@@ -278,7 +276,7 @@ impl<'a> Relaxation<'a> {
     /// children of each of `choices`, by a few iterations. The LP is as before afterwards.
     pub(in crate::exact) fn probe<T>(
         &mut self,
-        choices: &[&[Arc<Row>; 2]],
+        choices: &[[Arc<Row>; 2]],
         (cutoff, iterations): (f64, usize),
         budget: &Budget<'_>,
         choose: impl FnOnce(&mut dyn FnMut(usize) -> Result<[f64; 2]>) -> Result<T>,

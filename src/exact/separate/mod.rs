@@ -3,6 +3,7 @@
 mod combs;
 mod cycles;
 mod forks;
+mod pieces;
 mod pool;
 mod ports;
 mod subtours;
@@ -81,22 +82,18 @@ impl<'a> Separator<'a> {
             optional.extend(combs.map(|row| (point.violation(&row, &mut self.marks), row)));
         }
         optional.retain(|(violation, row)| *violation > MIN_COMB_VIOLATION && seen.insert(row.key));
-        cuts.extend(self.select(optional, point));
+        cuts.extend(deepest(optional, 20 + stops / 5));
         self.count += cuts.len() as u64;
         cuts
     }
+}
 
-    /// The deepest cuts, without those that are nearly parallel to a deeper one.
-    fn select(&mut self, cuts: Vec<(f64, Arc<Row>)>, point: &Point) -> Vec<Arc<Row>> {
-        let most = crate::heuristics::tune("MOST", 20.0) as usize + self.model.problem.stops() / 5;
-        let _ = point;
-        let power = crate::heuristics::tune("POW", 0.25);
-        let mut cuts: Vec<_> = cuts
-            .into_iter()
-            .map(|(violation, row)| (violation / (row.marks().len() as f64).powf(power), row))
-            .collect();
-        cuts.sort_by(|a, b| b.0.total_cmp(&a.0));
-        cuts.truncate(most);
-        cuts.into_iter().map(|cut| cut.1).collect()
-    }
+/// The cuts that are most violated for their size.
+fn deepest(cuts: Vec<(f64, Arc<Row>)>, most: usize) -> impl Iterator<Item = Arc<Row>> {
+    let depth = |(violation, row): (f64, Arc<Row>)| {
+        (violation / (row.marks().len() as f64).sqrt().sqrt(), row)
+    };
+    let mut cuts: Vec<_> = cuts.into_iter().map(depth).collect();
+    cuts.sort_by(|a, b| b.0.total_cmp(&a.0));
+    cuts.into_iter().take(most).map(|(_, row)| row)
 }

@@ -23,7 +23,7 @@ impl Pool {
             self.marks += row.marks().len();
             self.rows.push(row);
         }
-        if self.marks > crate::heuristics::tune("POOL", CAPACITY as f64) as usize {
+        if self.marks > CAPACITY {
             for row in self.rows.drain(..self.rows.len().div_ceil(4)) {
                 self.keys.remove(&row.key);
                 self.marks -= row.marks().len();

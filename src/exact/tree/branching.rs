@@ -10,11 +10,11 @@ use crate::exact::cutting::Cutter;
 use crate::exact::incumbent::lock;
 use crate::exact::lp::{Model, Point, Relaxation, Row};
 use crate::exact::separate::{Support, clusters};
-use crate::heuristics::tune;
-use crate::problem::{End, Random, Stop};
 
-/// A value this near to a whole number counts as whole.
-const WHOLE: f64 = 1e-5;
+use crate::problem::{End, Random, Reversible, Stop};
+
+/// The simplex iterations of one probe.
+const ITERATIONS: usize = 25;
 
 /// A count that is whole in every tour.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -87,10 +87,11 @@ fn merit(gains: [f64; 2], gap: f64) -> f64 {
     gains.iter().map(|gain| gain.max(0.0) + 0.005 * gap).product()
 }
 
+/// The fractional counts of single pairs or links, and those of sets or ports.
 fn candidates(model: &Model<'_>, point: &Point, random: &mut Random) -> [Vec<Candidate>; 2] {
     let stops = model.problem.stops();
     let fractional = |(count, value): (Count, f64)| {
-        (WHOLE..1.0 - WHOLE).contains(&value.fract()).then_some(Candidate { count, value })
+        Point::is_fraction(value).then_some(Candidate { count, value })
     };
     let pairs = point
         .edges
@@ -98,7 +99,7 @@ fn candidates(model: &Model<'_>, point: &Point, random: &mut Random) -> [Vec<Can
         .filter(|edge| edge.2 < 1.0)
         .map(|&(a, b, value)| (Count::Pair(a, b), value));
     let mut small: Vec<_> = pairs.filter_map(fractional).collect();
-    if small.len() < 4 || model.problem.reversible() == crate::problem::Reversible::Nowhere {
+    if small.len() < 4 || model.problem.reversible() == Reversible::Nowhere {
         small.extend(
             point
                 .links
@@ -130,22 +131,26 @@ fn candidates(model: &Model<'_>, point: &Point, random: &mut Random) -> [Vec<Can
     [small, large]
 }
 
-/// The two rows of the best branching, each with the LP value that it is expected to give.
-/// `None` if nothing is fractional.
+/// The rows of the lower and the upper child, and the LP values that they are expected to give.
+pub(super) struct Branching {
+    pub(super) rows: [Arc<Row>; 2],
+    pub(super) estimates: [f64; 2],
+}
+
+/// The best branching, or `None` if nothing is fractional.
 pub(super) fn choose(
     cutter: &mut Cutter<'_>,
     lp: &mut Relaxation<'_>,
     point: &Point,
     history: &Mutex<History>,
-) -> Result<Option<([Arc<Row>; 2], [f64; 2])>> {
+) -> Result<Option<Branching>> {
     let (value, cutoff) = (lp.value, cutter.cutoff());
     let gap = (cutoff - value).max(1e-3);
     let mut shortlist = Vec::new();
-    for (candidates, most) in candidates(cutter.model, point, &mut cutter.random)
-        .into_iter()
-        .zip([tune("SB1", 6.0) as usize, tune("SB2", 4.0) as usize])
-    {
+    for candidates in candidates(cutter.model, point, &mut cutter.random) {
         let history = lock(history);
+        // Probing more pays only in a tree that has turned out to be large.
+        let most = (2.0 + history.probes / 100.0).min(6.0) as usize;
         let mut rank = |candidate| {
             (
                 merit(history.expect(&candidate), gap) * cutter.random.random_range(1.0..1.2),
@@ -159,25 +164,20 @@ pub(super) fn choose(
     shortlist.sort_by(|a, b| b.0.total_cmp(&a.0));
     let rows: Vec<_> =
         shortlist.iter().map(|(_, candidate)| candidate.rows(cutter.model)).collect();
-    let best = lp.probe(
-        &rows.iter().collect::<Vec<_>>(),
-        (cutoff, tune("ITER", 40.0) as usize),
-        cutter.budget,
-        |probe| {
-            let mut best: Option<(f64, usize, [f64; 2])> = None;
-            for (index, (_, candidate)) in shortlist.iter().enumerate() {
-                let values = probe(index)?;
-                let gains = values.map(|child| child - value);
-                lock(history).learn(candidate, gains);
-                if best.is_none_or(|best| merit(gains, gap) > best.0) {
-                    best = Some((merit(gains, gap), index, values));
-                }
-                if values.iter().all(|&child| child >= cutoff) || cutter.budget.is_spent() {
-                    break;
-                }
+    let best = lp.probe(&rows, (cutoff, ITERATIONS), cutter.budget, |probe| {
+        let mut best: Option<(f64, usize, [f64; 2])> = None;
+        for (index, (_, candidate)) in shortlist.iter().enumerate() {
+            let values = probe(index)?;
+            let gains = values.map(|child| child - value);
+            lock(history).learn(candidate, gains);
+            if best.is_none_or(|best| merit(gains, gap) > best.0) {
+                best = Some((merit(gains, gap), index, values));
             }
-            Ok(best)
-        },
-    )?;
-    Ok(best.map(|(_, index, values)| (rows[index].clone(), values)))
+            if values.iter().all(|&child| child >= cutoff) || cutter.budget.is_spent() {
+                break;
+            }
+        }
+        Ok(best)
+    })?;
+    Ok(best.map(|(_, index, values)| Branching { rows: rows[index].clone(), estimates: values }))
 }

@@ -12,15 +12,15 @@ use super::cutting::{Cutter, Effort, Region};
 use super::incumbent::{Incumbent, lock};
 use super::lp::{Model, Point, Relaxation};
 use crate::error::Result;
-use crate::heuristics::{nearest, tune};
+use crate::heuristics::nearest;
 use crate::problem::{Budget, Outcome, Problem, Tour};
 use crate::proof::Argument;
-use branching::History;
+use branching::{Branching, History};
 use frontier::{Frontier, Node, Work};
 use record::Record;
 
 /// The first local search is short, because the root LP soon guides a better one.
-const FIRST_KICKS_PER_STOP: f64 = 0.5;
+const FIRST_KICKS_PER_STOP: usize = 2;
 
 struct Search<'a> {
     model: &'a Model<'a>,
@@ -40,9 +40,7 @@ pub(crate) fn branch_cut(
     budget: &Budget<'_>,
     argument: Option<&mut Argument>,
 ) -> Result<Outcome> {
-    let Some(incumbent) =
-        &Incumbent::new(problem, start, tune("FIRST", FIRST_KICKS_PER_STOP), budget)
-    else {
+    let Some(incumbent) = &Incumbent::new(problem, start, FIRST_KICKS_PER_STOP, budget) else {
         return Ok(nearest(problem).into());
     };
     let model = &Model::new(problem, problem.reversible());
@@ -131,36 +129,11 @@ impl Search<'_> {
         }?;
         let mut children = Vec::new();
         if let Some(point) = point {
-            if tune("DUMP", -1.0) == id as f64 {
-                for (l, x) in &point.links {
-                    let e = &self.model.ends;
-                    eprintln!(
-                        "X {} {} {} {} {} {x:.3}",
-                        e.stop(l.a),
-                        l.a - e.of(e.stop(l.a)).start,
-                        e.stop(l.b),
-                        l.b - e.of(e.stop(l.b)).start,
-                        l.cost
-                    );
-                }
-            }
             cutter.separator.remember(region.lp.purge_rows(0)?);
             region.lp.purge_links(cutter.cutoff() - region.lp.value)?;
-            if let Some((rows, estimates)) =
+            if let Some(Branching { rows, estimates }) =
                 branching::choose(cutter, &mut region.lp, &point, &self.history)?
             {
-                if tune("LOG", 0.0) > 0.0 {
-                    eprintln!(
-                        "{:?} node {id} lp {:.2} U {} rows {} cols {} live {} -> {:?} {estimates:.2?}",
-                        self.budget.remaining(),
-                        region.lp.value,
-                        self.incumbent.cost(),
-                        region.lp.rows().count(),
-                        region.lp.links().len(),
-                        region.live.len(),
-                        rows[0].claim
-                    );
-                }
                 let snapshot = Arc::new(region.lp.snapshot());
                 children.extend(rows.into_iter().zip(estimates).map(|(branch, estimate)| Node {
                     id: self.frontier.new_id(),

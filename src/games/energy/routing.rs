@@ -5,7 +5,7 @@ use super::legs::{Legs, Node};
 use super::states::{ROTATIONS, cell_of};
 use super::ways::Ways;
 use super::{Torus, beam, nearest};
-use crate::games::{Answer, Routing, StateGraph, Travel};
+use crate::games::{Answer, Routing, Score, StateGraph, Travel};
 use crate::problem::{Budget, DEPOT, Port, Problem, Site, Stop, Switch, Tour};
 
 impl Routing for Torus {
@@ -48,6 +48,10 @@ impl Routing for Torus {
 
     fn base_score(&self) -> i64 {
         self.all_energy()
+    }
+
+    fn is_losing(&self, score: &Score) -> bool {
+        score.value() <= 0
     }
 
     fn is_exact(&self) -> bool {
