@@ -17,7 +17,7 @@ impl Paths {
 
     /// Searches from `sources`, each a state with its first cost, and returns the nearest state
     /// that `is_target` accepts. `moves` calls its second argument with each successor and the
-    /// cost of getting there. With no target, the costs of all states are known afterwards.
+    /// cost of getting there.
     pub(crate) fn search(
         &mut self,
         sources: impl IntoIterator<Item = (usize, i64)>,
@@ -59,11 +59,6 @@ impl Paths {
             self.parent[to] = from as u32;
             queue.push(Reverse((cost, to as u32)));
         }
-    }
-
-    /// The cost of a state that the last search reached.
-    pub(crate) fn cost(&self, state: usize) -> Option<i64> {
-        Some(self.cost[state]).filter(|&cost| cost != i64::MAX)
     }
 
     /// The states from a source to `state`, which the last search reached, with both ends.

@@ -13,4 +13,4 @@ pub use options::Options;
 pub(crate) use options::Progress;
 pub use solution::{Solution, Status};
 pub use solve::solve;
-pub(crate) use table::{all_methods, check_method, methods_for, writes_proofs};
+pub(crate) use table::{all_methods, methods_for, writes_proofs};

@@ -17,14 +17,16 @@ use crate::proof::{Argument, Proof};
 /// If the method is unknown or cannot take the instance, or the route to start from is not valid.
 pub fn solve(instance: &Instance, options: &Options) -> Result<Solution> {
     let started = options.started.unwrap_or_else(Instant::now);
-    let choice = choose(instance, options.method.as_deref())?;
+    if options.proof {
+        instance.routing("a proof")?;
+    }
+    let prover = prover(options.proof)?.filter(|_| options.proof).map(|method| method.name);
+    let choice = choose(instance, options.method.as_deref().or(prover))?;
     let (method, writes_proofs) = match choice {
         Choice::General(method) => (method.name, method.writes_proofs),
         Choice::Own(name) => (name, false),
     };
     if options.proof && !writes_proofs {
-        instance.routing("a proof")?;
-        prover(true)?;
         return Err(Error::input(format!("{method} writes no proof; use --method branch-cut")));
     }
     let mut run = Run {

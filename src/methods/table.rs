@@ -12,6 +12,10 @@ pub(super) struct Task<'a> {
     pub(super) budget: &'a Budget<'a>,
     pub(super) start: Option<Tour>,
     /// Where to leave the argument for the bound, if a proof is wanted.
+    #[cfg_attr(
+        not(feature = "highs"),
+        expect(dead_code, reason = "only branch-cut writes proofs")
+    )]
     pub(super) argument: Option<&'a mut Argument>,
 }
 
@@ -36,7 +40,9 @@ impl Method {
     }
 }
 
-/// The first is the default.
+/// The method that takes any instance, and the default.
+const DEFAULT: &str = if cfg!(feature = "highs") { "branch-cut" } else { "local-search" };
+
 const METHODS: &[Method] = &[
     #[cfg(feature = "highs")]
     Method {
@@ -77,10 +83,7 @@ const METHODS: &[Method] = &[
 
 fn dp(task: Task<'_>) -> Result<Outcome> {
     let found = exact::held_karp(task.problem, task.budget).map_err(|why| {
-        Error::input(format!(
-            "dp cannot take this instance: {why}; use --method {}",
-            METHODS[0].name
-        ))
+        Error::input(format!("dp cannot take this instance: {why}; use --method {}", DEFAULT))
     })?;
     Ok(match found {
         Some(tour) => Outcome { bound: Some(tour.cost()), ..tour.into() },
@@ -123,11 +126,6 @@ fn distinct<'a>(methods: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<(&'a s
     methods.filter(|(name, _)| seen.insert(*name)).collect()
 }
 
-/// Fails if the named method does not exist, does not apply, or cannot take an instance this large.
-pub(crate) fn check_method(instance: &Instance, name: &str) -> Result<()> {
-    choose(instance, Some(name)).map(drop)
-}
-
 /// Whether the named method would write a proof for `instance`.
 pub(crate) fn writes_proofs(instance: &Instance, name: &str) -> bool {
     matches!(choose(instance, Some(name)), Ok(Choice::General(method)) if method.writes_proofs)
@@ -135,7 +133,7 @@ pub(crate) fn writes_proofs(instance: &Instance, name: &str) -> bool {
 
 pub(super) fn choose(instance: &Instance, name: Option<&str>) -> Result<Choice> {
     let Instance { kind, game, .. } = instance;
-    let name = name.or(game.preferred_method()).unwrap_or(METHODS[0].name);
+    let name = name.or(game.preferred_method()).unwrap_or(DEFAULT);
     if let Some(&(own, _)) = kind.methods.iter().find(|(own, _)| *own == name) {
         return Ok(Choice::Own(own));
     }
@@ -161,7 +159,7 @@ pub(super) fn choose(instance: &Instance, name: Option<&str>) -> Result<Choice> 
             game.size(),
             kind.unit,
             method.max_stops,
-            METHODS[0].name
+            DEFAULT
         )));
     }
     Ok(Choice::General(method))

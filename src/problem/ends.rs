@@ -3,8 +3,6 @@
 //! A directed stop has two ends for each port: the arrival and the departure. In a folded stop,
 //! arriving by a port and departing by its reverse are one end, such as one side of a coin.
 
-use std::ops::Range;
-
 use super::{DEPOT, Port, Problem, Reversible, Stop};
 
 pub(crate) type End = u32;
@@ -47,8 +45,9 @@ impl Ends {
         self.opposite.len()
     }
 
+    #[cfg(feature = "highs")]
     #[inline]
-    pub(crate) fn of(&self, stop: Stop) -> Range<End> {
+    pub(crate) fn of(&self, stop: Stop) -> std::ops::Range<End> {
         self.first[stop]..self.first[stop + 1]
     }
 

@@ -10,6 +10,8 @@ mod subtours;
 mod support;
 mod switches;
 mod teeth;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 use std::sync::Arc;

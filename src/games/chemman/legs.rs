@@ -130,7 +130,7 @@ impl<'a> Search<'a> {
                     .make_room(4 * current.count);
             }
             for index in 0..std::mem::take(&mut current.count) {
-                self.settle(current.tiles[index] as usize, cost);
+                self.settle(current.tiles[index] as usize);
             }
             cost += 1;
             std::mem::swap(&mut current, &mut self.buckets[cost as usize % BUCKETS]);
@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn settle(&mut self, tile: usize, cost: u32) {
+    fn settle(&mut self, tile: usize) {
         let (arrivals, climbs, ahead) =
             (self.labels[tile], self.climbs[tile], self.neighbours(tile));
         let (labels, least) = (&mut self.labels[..], &mut self.least[..]);

@@ -139,7 +139,8 @@ impl Game for Torus {
             digit => Look::Food(digit - b'0'),
         };
         let (trail, fails) = run.as_ref().map_or((&[][..], false), |run| (&run.trail, run.fails()));
-        Ok(walk::scene(&self.grid, look, trail, fails))
+        let turns = run.as_ref().map(rules::Run::turns).unwrap_or_default();
+        Ok(walk::scene(&self.grid, look, trail, fails).turning(turns))
     }
 
     fn routing(&self) -> Option<&dyn Routing> {

@@ -4,6 +4,7 @@ use super::notation::{self, Command};
 use super::states::{ROTATIONS, STEPS, State, cell_of, rotated, state};
 use super::{EMPTY, GOAL, OBSTACLE, Torus};
 use crate::games::replay::Fault;
+use crate::games::scene::Turn;
 use crate::games::{Position, Replay, Score};
 use crate::problem::Cost;
 
@@ -93,6 +94,19 @@ impl Run<'_> {
 
     pub(super) fn is_won(&self) -> bool {
         self.energy > 0 && self.foods_left() == 0 && cell_of(self.state) == self.torus.goal
+    }
+
+    /// The rotations that were made, for a picture.
+    pub(super) fn turns(&self) -> Vec<Turn> {
+        let (mut turns, mut after) = (Vec::new(), 0);
+        for &Command { letter, count } in &self.made {
+            match letter {
+                'C' => turns.push(Turn { after, quarters: count % ROTATIONS }),
+                'A' => turns.push(Turn { after, quarters: ROTATIONS - count % ROTATIONS }),
+                _ => after += count,
+            }
+        }
+        turns
     }
 
     pub(super) fn fails(&self) -> bool {

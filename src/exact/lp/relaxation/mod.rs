@@ -1,13 +1,14 @@
 //! A warm LP over some of the links and some of the cuts.
 
-use std::collections::HashSet;
+mod duals;
+mod probe;
+
 use std::sync::Arc;
 
 use super::formulation::formulate;
 use super::highs::{AT_LOWER, BASIC, Basis, Ending, Solver, Vectors};
 use super::model::{Link, Model};
 use super::point::Point;
-use super::pricing::{Multipliers, UNIT};
 use super::row::{Marks, Row};
 use super::sparse::RowWriter;
 use crate::error::Result;
@@ -216,103 +217,5 @@ impl<'a> Relaxation<'a> {
 
     pub(in crate::exact) fn point(&self) -> Point {
         Point::new(self.model, &self.links, &self.values)
-    }
-
-    /// The duals of the last solve.
-    pub(in crate::exact) fn multipliers(&self) -> Multipliers {
-        self.round(&self.duals, 1.0)
-    }
-
-    /// After an infeasible solve: multipliers along the ray, so large that their bound on the
-    /// LP's own links is far above `cost`.
-    pub(in crate::exact) fn ray(&mut self, cost: f64) -> Option<Multipliers> {
-        let ray = self.solver.ray()?;
-        let largest = ray.iter().fold(f64::MIN_POSITIVE, |largest, y| y.abs().max(largest));
-        Some(self.round(&ray, cost * 1e6 / largest))
-    }
-
-    fn round(&self, duals: &[f64], scale: f64) -> Multipliers {
-        /// Keeps every sum of the pricing far inside 128 bits.
-        const LARGEST: f64 = 1e27;
-        let exact =
-            |dual: &f64| (dual * scale * UNIT as f64).round().clamp(-LARGEST, LARGEST) as i128;
-        let (degrees, rows) = duals.split_at(self.model.degree_stops.len());
-        let mut multipliers =
-            Multipliers { degrees: degrees.iter().map(exact).collect(), rows: Vec::new() };
-        for (active, multiplier) in
-            self.rows.iter().zip(rows.iter().map(exact)).filter(|row| row.1 > 0)
-        {
-            for &(equation, shift) in &active.shifts {
-                multipliers.degrees[equation] -= multiplier * i128::from(shift);
-            }
-            multipliers.rows.push((Arc::clone(&active.row), multiplier));
-        }
-        multipliers
-    }
-
-    /// The links of `priced` that are not in the LP and would improve it, the best first.
-    pub(in crate::exact) fn missing(&self, priced: &[(Link, i128)]) -> Vec<Link> {
-        let mut negative: Vec<_> = priced
-            .iter()
-            .filter(|link| link.1 < -UNIT / 100_000)
-            .map(|&(link, cost)| (cost, link))
-            .collect();
-        let present: HashSet<_> = self.links.iter().map(|link| (link.a, link.b)).collect();
-        negative.retain(|(_, link)| !present.contains(&(link.a, link.b)));
-        negative.sort_unstable();
-        // One poor dual makes every link at its stop look good, so each stop gets only a few.
-        let mut taken = vec![0; self.model.degree_stops.len()];
-        let few = 4 + 200 / taken.len();
-        negative.retain(|(_, link)| {
-            let rows = [link.a, link.b].map(|end| self.model.degree_row(end));
-            let has_room = rows.iter().all(|&row| taken[row] < few);
-            rows.iter().for_each(|&row| taken[row] += usize::from(has_room));
-            has_room
-        });
-        negative.into_iter().map(|(_, link)| link).collect()
-    }
-
-    /// Strong branching. `choose` is given a function that estimates the objective of the two
-    /// children of each of `choices`, by a few iterations. The LP is as before afterwards.
-    pub(in crate::exact) fn probe<T>(
-        &mut self,
-        choices: &[[Arc<Row>; 2]],
-        (cutoff, iterations): (f64, usize),
-        budget: &Budget<'_>,
-        choose: impl FnOnce(&mut dyn FnMut(usize) -> Result<[f64; 2]>) -> Result<T>,
-    ) -> Result<T> {
-        let (before, cuts) = (self.solver.basis(), self.rows.len());
-        // The upper child's row serves both children, with its bounds changed.
-        self.add_rows(&choices.iter().map(|rows| Arc::clone(&rows[1])).collect::<Vec<_>>())?;
-        let free =
-            |solver: &mut Solver, row| solver.set_row_bounds(row, f64::NEG_INFINITY, f64::INFINITY);
-        let rows = before.rows.len()..before.rows.len() + choices.len();
-        rows.clone().try_for_each(|row| free(&mut self.solver, row))?;
-        let start = self.solver.basis();
-        let chosen = choose(&mut |choice| {
-            let row = rows.start + choice;
-            let at_least = f64::from(self.rows[cuts + choice].rhs);
-            let at_most = at_least - f64::from(choices[choice][0].rhs + choices[choice][1].rhs);
-            let mut values = [cutoff; 2];
-            for (value, (lower, upper)) in
-                values.iter_mut().zip([(f64::NEG_INFINITY, at_most), (at_least, f64::INFINITY)])
-            {
-                self.solver.set_row_bounds(row, lower, upper)?;
-                self.solver.set_basis(&start);
-                *value = match self.run(cutoff, Some(iterations), budget) {
-                    Ending::Optimal | Ending::Stopped => {
-                        self.solver.objective().min(cutoff).max(self.value)
-                    }
-                    Ending::Infeasible | Ending::CutOff => cutoff,
-                    Ending::Failed => self.value,
-                };
-            }
-            free(&mut self.solver, row)?;
-            Ok(values)
-        })?;
-        self.solver.delete_rows((0..rows.end).map(|row| rows.contains(&row)))?;
-        self.rows.truncate(cuts);
-        self.solver.set_basis(&before);
-        Ok(chosen)
     }
 }

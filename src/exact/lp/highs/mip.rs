@@ -1,0 +1,91 @@
+//! Running HiGHS's own branch-and-bound, and listening to it.
+
+use std::ffi::{c_char, c_int, c_void};
+use std::ptr::{null, null_mut};
+
+use highs_sys as sys;
+
+use super::{Ending, Solver, check};
+use crate::error::Result;
+use crate::problem::Budget;
+
+/// What a running MIP reports.
+pub(in crate::exact) enum MipEvent<'a> {
+    Solution(&'a [f64]),
+    Bound(f64),
+}
+
+impl Solver {
+    /// Solves a MIP from `start`, telling `listener` of every solution and of the dual bound. The
+    /// listener returns true to stop. Returns the ending and the number of nodes.
+    pub(in crate::exact) fn solve_mip(
+        &mut self,
+        start: &[f64],
+        budget: &Budget<'_>,
+        mut listener: &mut dyn FnMut(MipEvent<'_>) -> bool,
+    ) -> Result<(Ending, u64)> {
+        // The default relative gap of 1e-4 gives wrong optima. So does `objective_bound` as a
+        // cutoff, which therefore stays unset.
+        self.model.set_option("mip_rel_gap", 0.0);
+        // The start is near the optimum, so these searches for solutions only take time.
+        self.model.set_option("mip_heuristic_effort", 0.0);
+        for search in ["rins", "rens", "root_reduced_cost", "feasibility_jump"] {
+            self.model.set_option(format!("mip_heuristic_run_{search}"), false);
+        }
+        self.model.set_option("mip_allow_restart", false);
+        self.model.set_option("random_seed", (budget.seed % (1 << 31)) as i32);
+        assert_eq!(start.len(), self.model.num_cols());
+        // SAFETY: `start` has a value for each column. `listener` outlives the run, and the
+        // callback is taken off before this function returns.
+        unsafe {
+            check(
+                sys::Highs_setSolution(self.raw(), start.as_ptr(), null(), null(), null()),
+                "take a start",
+            )?;
+            check(
+                sys::Highs_setCallback(self.raw(), Some(relay), (&raw mut listener).cast()),
+                "set a callback",
+            )?;
+            sys::Highs_startCallback(self.raw(), sys::kHighsCallbackMipSolution);
+            sys::Highs_startCallback(self.raw(), sys::kHighsCallbackMipInterrupt);
+        }
+        let ending = self.run(budget);
+        let (mut bound, mut nodes) = (f64::NEG_INFINITY, 0);
+        // SAFETY: the names are terminated, and the numbers outlive the calls.
+        unsafe {
+            sys::Highs_setCallback(self.raw(), None, null_mut());
+            sys::Highs_getDoubleInfoValue(self.raw(), c"mip_dual_bound".as_ptr(), &raw mut bound);
+            sys::Highs_getInt64InfoValue(self.raw(), c"mip_node_count".as_ptr(), &raw mut nodes);
+        }
+        if ending == Ending::Optimal {
+            // A model that presolve finishes reports no solution on the way.
+            listener(MipEvent::Solution(&self.solution()[0]));
+            listener(MipEvent::Bound(bound));
+        }
+        Ok((ending, nodes.max(0) as u64))
+    }
+}
+
+unsafe extern "C" fn relay(
+    kind: c_int,
+    _message: *const c_char,
+    out: *const sys::HighsCallbackDataOut,
+    answer: *mut sys::HighsCallbackDataIn,
+    listener: *mut c_void,
+) {
+    // SAFETY: `listener` is the pointer that `solve_mip` set, and HiGHS passes valid data whose
+    // solution has the stated size.
+    unsafe {
+        let listener = &mut *listener.cast::<&mut dyn FnMut(MipEvent<'_>) -> bool>();
+        let out = &*out;
+        if kind == sys::kHighsCallbackMipInterrupt {
+            // The flag is sticky, so it is written on every call.
+            (*answer).user_interrupt = listener(MipEvent::Bound(out.mip_dual_bound)).into();
+        } else if !out.mip_solution.is_null() {
+            listener(MipEvent::Solution(std::slice::from_raw_parts(
+                out.mip_solution,
+                out.mip_solution_size as usize,
+            )));
+        }
+    }
+}
