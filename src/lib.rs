@@ -1,4 +1,27 @@
-//! Proves the best route of a Chem-Man maze.
+//! Finds the cheapest route of a Chem-Man maze, and proves that none is cheaper.
+//!
+//! ```
+//! use chemman::{Instance, Options, Status, solve};
+//!
+//! # #[cfg(not(feature = "highs"))] fn main() {}
+//! # #[cfg(feature = "highs")]
+//! # fn main() -> chemman::Result<()> {
+//! let maze = Instance::parse("chemman", "s.......\n#######.\n.c...#..\n.....c..")?;
+//! let solution = solve(&maze, &Options::default().proof(true))?;
+//! assert_eq!(solution.status, Status::Optimal);
+//!
+//! // The rules score the route, and the checker confirms that nothing scores below it.
+//! let route = solution.route.expect("every maze has a route");
+//! let bound = solution.proof.expect("it was asked for").verify(&maze)?;
+//! assert_eq!(maze.replay(&route)?.score, bound);
+//! println!("{route} scores {bound}, and no route scores less");
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! [`Instance::open`] reads a file of any of the games: Chem-Man, the TON maze, QR crossing, the
+//! energy grid, the agent's city and TSPLIB. The default feature `highs` brings the methods
+//! `branch-cut` and `mip`. Without it no C++ compiler is needed, and proofs can still be checked.
 
 mod cli;
 mod error;

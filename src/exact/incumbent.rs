@@ -7,6 +7,9 @@ use super::lp::{Model, Point};
 use crate::heuristics::{Neighbours, Search, greedy, patch};
 use crate::problem::{Budget, Cost, Problem, Random, Stop, Tour, seeded};
 
+/// More would keep a large problem waiting for its first bound.
+const MAX_FIRST_KICKS: usize = 20_000;
+
 /// A panic on another thread is passed on when that thread is joined.
 pub(super) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
@@ -30,7 +33,7 @@ impl<'a> Incumbent<'a> {
         let neighbours = Neighbours::new(problem, budget)?;
         let start = start.unwrap_or_else(|| greedy(&neighbours));
         budget.report_cost(start.cost());
-        let kicks = kicks_per_stop * problem.stops();
+        let kicks = (kicks_per_stop * problem.stops()).min(MAX_FIRST_KICKS);
         let tour =
             Search::new(&neighbours, &[]).improve(&start, kicks, &mut seeded(budget.seed), budget);
         Some(Self { neighbours, cost: tour.cost().into(), tour: tour.into() })
@@ -115,6 +118,9 @@ impl<'a> Improver<'a> {
     pub(super) fn search(&mut self, model: &Model<'_>, point: &Point, budget: &Budget<'_>) {
         /// A joint of the local search takes about as long as this much of the LP's work.
         const JOINT: f64 = 0.6;
+        if budget.is_spent() {
+            return;
+        }
         let (followed, mut hints) = self.incumbent.follow(model, point);
         let best = self.incumbent.tour();
         hints.extend(best.legs().map(|(from, to, _)| (from, to)));

@@ -12,8 +12,10 @@ use crate::error::Result;
 use crate::heuristics::nearest;
 use crate::problem::{Budget, Cost, Outcome, Problem, Reversible, Tour};
 
-/// The model shrinks with the incumbent's cost, so the first local search is a thorough one.
-const FIRST_KICKS_PER_STOP: usize = 30;
+/// The model shrinks with the incumbent's cost, so the local search is thorough, both before the
+/// LP and along its solution.
+const FIRST_KICKS_PER_STOP: usize = 60;
+const GUIDED_SEARCHES: usize = 40;
 /// How many links HiGHS is given at first. Far more, and it overruns a time limit in its set-up.
 const FIRST_LINKS: usize = 8_000;
 
@@ -43,7 +45,8 @@ pub(crate) fn mip(problem: &Problem, start: Option<Tour>, budget: &Budget<'_>) -
     })?;
     let mut rounds =
         Rounds { bound: region.bound, nodes: 0, cuts: Vec::new(), room: FIRST_LINKS, cutter };
-    if point.is_some() {
+    if let Some(point) = point {
+        (0..GUIDED_SEARCHES).for_each(|_| rounds.cutter.improver.search(model, &point, budget));
         let multipliers = region.lp.multipliers();
         let mut pricing = price(model, &multipliers, &region.live, Some(incumbent.cost()));
         pricing.cheap.sort_unstable_by_key(|&(link, reduced)| (reduced, link));
@@ -52,7 +55,10 @@ pub(crate) fn mip(problem: &Problem, start: Option<Tour>, budget: &Budget<'_>) -
             (link, (pricing.value + reduced.max(0) + UNIT - 1).div_euclid(UNIT) as Cost)
         };
         let links: Vec<_> = pricing.cheap.iter().map(floor).collect();
-        rounds.cuts = region.lp.rows().filter(|row| !row.is_switch()).cloned().collect();
+        let known = region.lp.rows().chain(rounds.cutter.separator.remembered());
+        let mut seen = HashSet::new();
+        rounds.cuts =
+            known.filter(|row| !row.is_switch() && seen.insert(row.key)).cloned().collect();
         while rounds.bound < incumbent.cost() && !budget.is_spent() && rounds.solve(&links)? {}
     }
     let (tour, cuts) = (incumbent.tour(), rounds.cutter.separator.count);
@@ -121,13 +127,14 @@ impl Rounds<'_> {
                     }
                     MipEvent::Bound(_) => {}
                 }
-                self.bound >= incumbent.cost() || budget.is_spent()
+                // A run that has met a subtour must be repeated anyway, so it need not finish its proof.
+                self.bound >= incumbent.cost() || self.cuts.len() > before || budget.is_spent()
             })?;
         self.nodes += nodes;
         self.cutter.separator.count += (self.cuts.len() - before) as u64;
         let is_cramped = self.bound >= left_out;
         self.room *= if is_cramped { 2 } else { 1 };
-        Ok(ending == Ending::Optimal
+        Ok(matches!(ending, Ending::Optimal | Ending::Stopped)
             && (is_cramped || self.cuts.len() > before || incumbent.cost() < tour.cost()))
     }
 }

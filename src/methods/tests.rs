@@ -165,7 +165,7 @@ fn the_exact_methods_agree_on_larger_instances_and_their_proofs_verify() {
         ("chemman", "rooms", 25),
         ("tsplib", "tsp", 45),
         ("tsplib", "atsp", 40),
-        ("tsplib", "gtsp", 10),
+        ("tsplib", "gtsp", 45),
         ("agent", "", 25),
     ];
     for (seed, (game, style, items)) in (0..48).zip(styles.into_iter().cycle()) {

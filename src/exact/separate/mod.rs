@@ -51,6 +51,10 @@ impl<'a> Separator<'a> {
         rows.into_iter().for_each(|row| self.pool.insert(row));
     }
 
+    pub(super) fn remembered(&self) -> &[Arc<Row>] {
+        self.pool.rows()
+    }
+
     /// Violated cuts. If there are none, an integer point is a tour. With `combs`, which names
     /// the rows of the LP and the source of chance, it looks for combs too.
     pub(super) fn separate(

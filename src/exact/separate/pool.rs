@@ -31,6 +31,10 @@ impl Pool {
         }
     }
 
+    pub(super) fn rows(&self) -> &[Arc<Row>] {
+        &self.rows
+    }
+
     /// The cuts that `point` violates, with their violations. They count as used.
     pub(super) fn violated(&mut self, point: &Point, marks: &mut Marks) -> Vec<(f64, Arc<Row>)> {
         let mut found = Vec::new();

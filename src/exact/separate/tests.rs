@@ -91,7 +91,9 @@ fn cuts_of_plain_tours_are_valid_and_hold_blossoms_and_wider_combs() {
 
 #[test]
 fn cuts_over_ports_are_valid() {
-    assert!(cuts_of("tsplib", "gtsp", None, 9).len() > 50);
+    let cuts = cuts_of("tsplib", "gtsp", None, 40);
+    assert!(cuts.iter().any(|cut| cut.is_switch()));
+    assert!(cuts.iter().filter(|cut| !cut.is_switch()).count() > 100);
 }
 
 #[test]

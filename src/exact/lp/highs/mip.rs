@@ -27,12 +27,14 @@ impl Solver {
         // The default relative gap of 1e-4 gives wrong optima. So does `objective_bound` as a
         // cutoff, which therefore stays unset.
         self.model.set_option("mip_rel_gap", 0.0);
+        // HiGHS 1.16 gives a start that presolve cuts off too low a cost, and then stops at that.
+        self.model.set_option("presolve", "off");
         // The start is near the optimum, so these searches for solutions only take time.
         self.model.set_option("mip_heuristic_effort", 0.0);
         for search in ["rins", "rens", "root_reduced_cost", "feasibility_jump"] {
             self.model.set_option(format!("mip_heuristic_run_{search}"), false);
         }
-        self.model.set_option("mip_allow_restart", false);
+
         self.model.set_option("random_seed", (budget.seed % (1 << 31)) as i32);
         assert_eq!(start.len(), self.model.num_cols());
         // SAFETY: `start` has a value for each column. `listener` outlives the run, and the
