@@ -21,7 +21,7 @@ impl Maze {
 
     fn moves(&self, from: usize, reach: &mut dyn FnMut(usize, Cost)) {
         let (cell, heading) = (from / 4, Heading::ALL[from % 4]);
-        for turned in Heading::ALL {
+        for turned in Heading::ALL.into_iter().filter(|&turned| turned != heading) {
             reach(state(cell, turned), TURN);
         }
         if let Some(ahead) = self.grid.beside(cell, heading.offset()) {
@@ -72,7 +72,14 @@ impl Routing for Maze {
         for (_, to, leg) in tour.legs().filter(|&(_, to, _)| to != DEPOT) {
             let from = states[states.len() - 1];
             let goal = state(self.stops[to], Heading::ALL[usize::from(leg.enter)]);
-            paths.search([(from, 0)], |from, reach| self.moves(from, reach), |at| at == goal);
+            // Charging each move for the distance that it adds turns the search into A*.
+            let target = self.grid.tile(goal / 4);
+            let distance = |state: usize| self.grid.tile(state / 4).manhattan(target) as Cost;
+            let moves = |from, reach: &mut dyn FnMut(usize, Cost)| {
+                let before = distance(from);
+                self.moves(from, &mut |to, cost| reach(to, cost + distance(to) - before));
+            };
+            paths.search([(from, 0)], moves, |at| at == goal);
             states.extend(&paths.path_to(goal)[1..]);
         }
         self.spell(&states)

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::write::spaced;
 use super::{Network, Weights, nodes_of};
-use crate::games::{Answer, Routing, StateGraph, Travel};
+use crate::games::{Answer, Routing, Score, StateGraph, Travel};
 use crate::problem::{Budget, Cost, Port, Problem, Site, Stop, Switch, Tour};
 
 /// A few milliseconds' worth.
@@ -41,7 +41,9 @@ impl Routing for Network {
 
     /// The first node of each set, in the file's order.
     fn fallback(&self, _: &Budget<'_>) -> Answer {
-        Answer { route: Some(spaced(self.sets.iter().map(|set| set[0] + 1))), ..Answer::default() }
+        let route = spaced(self.sets.iter().map(|set| set[0] + 1));
+        let bound = Score::single(self.leg_floor() * self.sets.len() as Cost);
+        Answer { route: Some(route), bound: Some(bound), infeasible: false }
     }
 
     fn leg_floor(&self) -> Cost {
