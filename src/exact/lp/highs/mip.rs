@@ -35,6 +35,11 @@ impl Solver {
             self.model.set_option(format!("mip_heuristic_run_{search}"), false);
         }
 
+        // Its general cuts cost far more here than the few nodes that they save.
+        for limit in ["pool_soft_limit", "pool_age_limit", "lp_age_limit", "pscost_minreliable"] {
+            self.model.set_option(format!("mip_{limit}"), 1);
+        }
+        self.model.set_option("mip_allow_cut_separation_at_nodes", false);
         self.model.set_option("random_seed", (budget.seed % (1 << 31)) as i32);
         assert_eq!(start.len(), self.model.num_cols());
         // SAFETY: `start` has a value for each column. `listener` outlives the run, and the
