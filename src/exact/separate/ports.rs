@@ -9,6 +9,9 @@ use crate::problem::{End, Stop};
 /// How many near ports decide the side of a port that the point does not use.
 const NEAR: usize = 24;
 
+/// The most minimum cuts of one call, which keeps it short. That is all pairs of 140 stops.
+const MAX_FLOWS: usize = 20_000;
+
 pub(super) struct PortCuts {
     /// For each port, the nearest ports of other stops. A port is named by its departure.
     near: Vec<Vec<End>>,
@@ -57,7 +60,7 @@ impl PortCuts {
             .iter()
             .map(|(link, value)| (port_of(model, link.a), port_of(model, link.b), *value));
         let mut network = Network::new(model.ends.count(), links);
-        for tried in 1..stops {
+        for tried in 1..stops.min(2 + MAX_FLOWS / stops) {
             self.calls += 1;
             // A stride that is prime and larger than any count of stops reaches every distance.
             let distance = 1 + self.calls * 7_919 % (stops - 1);
