@@ -153,7 +153,8 @@ impl<'a> Search<'a> {
                 select_unpredictable(least[behind] == 0, turned, labels[behind][k] + price(k ^ 2));
             let label = best(best(arrivals[k], turned), late) + price(k);
             let next = ahead[k];
-            labels[next][k] = best(labels[next][k], label);
+            // Only this tile leads there in this heading, and it is settled once.
+            labels[next][k] = label;
             let (old, new) = (least[next], label >> 4);
             least[next] = old.min(new);
             self.buckets[new as usize % BUCKETS].push_if(new < old, next as u32);
