@@ -44,3 +44,8 @@ pub use error::{Error, ErrorKind, Result};
 pub use games::{Instance, Replay, Score, Verdict};
 pub use methods::{Options, Solution, Status, solve};
 pub use proof::Proof;
+
+/// Compiles and runs the README's example.
+#[cfg(all(doctest, feature = "highs"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

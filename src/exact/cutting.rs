@@ -113,9 +113,11 @@ impl<'a> Cutter<'a> {
     ) -> Result<Option<Arc<Point>>> {
         let mut values = Vec::new();
         let mut highest = f64::NEG_INFINITY;
-        let mut unpriced = if effort == Effort::Node { 0 } else { ROUNDS_UNPRICED };
+        let mut unpriced = 0;
         loop {
-            let is_priced = unpriced == ROUNDS_UNPRICED;
+            // The first cuts change the LP most, and with it the links that it needs.
+            let is_priced =
+                unpriced == ROUNDS_UNPRICED || (effort != Effort::Node && values.len() < 3);
             let Some(point) = self.solve(region, is_priced)? else { return Ok(None) };
             unpriced = if is_priced { 0 } else { unpriced + 1 };
             watch(&point, region.bound);
