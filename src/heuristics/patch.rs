@@ -1,8 +1,8 @@
 //! Tours from a ranking of legs: by cost, or by the solution of a relaxation, which may be
 //! fractional or fall into subtours.
 
-use super::Neighbours;
 use super::circuit::{Slot, cheapest, fits};
+use super::neighbours::Neighbours;
 use crate::graph::UnionFind;
 use crate::problem::{DEPOT, Stop, Tour};
 
