@@ -119,7 +119,7 @@ impl Rounds<'_> {
                         self.cutter.improver.search(model, &point, budget);
                     }
                     MipEvent::Bound(bound) if bound.is_finite() => {
-                        let noise = 1e-4 + 1e-10 * bound.abs();
+                        let noise = (1e-4 + 1e-10 * bound.abs()).min(0.5);
                         self.bound = self
                             .bound
                             .max(((bound - noise).ceil() as Cost).min(left_out).min(tour.cost()));
