@@ -101,7 +101,7 @@ fn random_matrix(
     random: &mut Random,
 ) -> (String, Vec<Vec<i64>>, Vec<Vec<usize>>) {
     let (most, is_symmetric) =
-        ([0, 1, 3, 100, 1_000_000][random.random_range(0..5usize)], random.random());
+        ([0, 1, 3, 100, 1_000_000, 1_000_000_000][random.random_range(0..6usize)], random.random());
     let mut costs = vec![vec![0; nodes]; nodes];
     for (a, b) in (0..nodes).flat_map(|a| (0..nodes).map(move |b| (a, b))) {
         costs[a][b] =
