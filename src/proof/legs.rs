@@ -1,7 +1,6 @@
 //! The checker's own legs, by plain Dijkstra on the game's state graph.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -108,19 +107,22 @@ fn legs_from(graph: &StateGraph<'_>, stops: &Stops, from: Stop) -> Vec<Leg> {
 fn costs_from(graph: &StateGraph<'_>, source: usize) -> Vec<Option<Cost>> {
     let mut costs = vec![None; graph.states];
     costs[source] = Some(0);
-    let mut queue = BinaryHeap::from([Reverse((0, source))]);
-    while let Some(Reverse((cost, state))) = queue.pop() {
-        if costs[state] != Some(cost) {
-            continue;
-        }
-        (graph.moves)(state, &mut |next, price| {
-            if next != source && costs[next].is_none_or(|known| cost + price < known) {
-                costs[next] = Some(cost + price);
-                if !matches!(graph.travel, Travel::ClosedTour) {
-                    queue.push(Reverse((cost + price, next)));
-                }
+    // States wait in one list for each cost, because a grid has few different costs at a time.
+    let mut queue = BTreeMap::from([(0, vec![source])]);
+    while let Some((cost, states)) = queue.pop_first() {
+        for state in states {
+            if costs[state] != Some(cost) {
+                continue;
             }
-        });
+            (graph.moves)(state, &mut |next, price| {
+                if next != source && costs[next].is_none_or(|known| cost + price < known) {
+                    costs[next] = Some(cost + price);
+                    if !matches!(graph.travel, Travel::ClosedTour) {
+                        queue.entry(cost + price).or_default().push(next);
+                    }
+                }
+            });
+        }
     }
     costs
 }
