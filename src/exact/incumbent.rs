@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::lp::{Model, Point};
-use crate::heuristics::{Neighbours, Search, greedy, patch};
+use crate::heuristics::{Neighbours, Search, greedy, patch, splice};
 use crate::problem::{Budget, Cost, Problem, Random, Stop, Tour, seeded};
 
 /// More would keep a large problem waiting for its first bound.
@@ -107,7 +107,7 @@ impl<'a> Improver<'a> {
         point: &Point,
         budget: &Budget<'_>,
     ) {
-        let share = (0.2 / (1.0 + f64::from(self.failures) / 4.0)).max(0.03);
+        let share = (0.1 / (1.0 + f64::from(self.failures) / 4.0)).max(0.015);
         self.credit += share * lp_work as f64;
         if self.credit > 0.0 {
             self.search(model, point, budget);
@@ -115,6 +115,7 @@ impl<'a> Improver<'a> {
     }
 
     /// A short local search along the point's links, from the point or from the incumbent in turn.
+    /// The incumbent takes over the places where the result is better.
     pub(super) fn search(&mut self, model: &Model<'_>, point: &Point, budget: &Budget<'_>) {
         /// A joint of the local search takes about as long as this much of the LP's work.
         const JOINT: f64 = 0.6;
@@ -131,8 +132,9 @@ impl<'a> Improver<'a> {
             &followed
         };
         let mut search = Search::new(&self.incumbent.neighbours, &hints);
-        let kicks = model.problem.stops() as f64 * 0.5 * f64::from(self.searches).sqrt().min(8.0);
+        let kicks = model.problem.stops() as f64 * 0.2 * f64::from(self.searches).sqrt().min(8.0);
         let tour = search.improve(start, kicks as usize, &mut self.random, budget);
+        let tour = splice(&self.incumbent.neighbours, &self.incumbent.tour(), &tour);
         self.credit -= JOINT * search.work() as f64;
         self.failures = if self.incumbent.offer(tour, budget) { 0 } else { self.failures + 1 };
     }

@@ -7,6 +7,7 @@ use super::circuit::Circuit;
 use super::exchange::Descent;
 use super::neighbours::Neighbours;
 use super::patch::greedy;
+use super::splice::splice;
 use super::{nearest, reshape};
 use crate::problem::{Budget, Cost, DEPOT, Problem, Random, Stop, Tour, seeded};
 
@@ -17,7 +18,8 @@ const ROUND: usize = 30;
 /// The temperature at the start of a round, as a share of the mean cost of a leg.
 const WARMTH: f64 = 0.25;
 
-/// The `local-search` method. Each thread searches on its own for a count of kicks.
+/// The `local-search` method. Each thread searches on its own for a count of kicks, and then
+/// their tours are spliced.
 pub(crate) fn local_search(problem: &Problem, start: Option<Tour>, budget: &Budget<'_>) -> Tour {
     let Some(neighbours) = Neighbours::new(problem, budget) else {
         return start.unwrap_or_else(|| nearest(problem));
@@ -35,7 +37,7 @@ pub(crate) fn local_search(problem: &Problem, start: Option<Tour>, budget: &Budg
             (1..budget.threads).map(|thread| scope.spawn(move || search(thread))).collect();
         let own = search(0);
         let others = others.into_iter().filter_map(|thread| thread.join().ok());
-        others.fold(own, |best, tour| if tour.cost() < best.cost() { tour } else { best })
+        others.fold(own, |best, tour| splice(&neighbours, &best, &tour))
     })
 }
 

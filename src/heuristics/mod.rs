@@ -7,6 +7,7 @@ mod iterated;
 mod neighbours;
 mod patch;
 mod reshape;
+mod splice;
 
 pub(crate) use baselines::{insertion, nearest, two_opt};
 pub(crate) use iterated::local_search;
@@ -16,4 +17,5 @@ pub(crate) use {
     iterated::Search,
     neighbours::Neighbours,
     patch::{greedy, patch},
+    splice::splice,
 };

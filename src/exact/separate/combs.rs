@@ -56,7 +56,7 @@ pub(super) fn separate(
         is_fresh
     });
     let combs =
-        fresh.take(30 + stops / 4).filter_map(|border| comb(model, support, graph, all, border));
+        fresh.take(15 + stops / 8).filter_map(|border| comb(model, support, graph, all, border));
     combs.map(|row| row.with_fees(model, point)).collect()
 }
 

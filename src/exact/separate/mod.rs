@@ -88,7 +88,7 @@ impl<'a> Separator<'a> {
             optional.extend(combs.map(|row| (point.violation(&row, &mut self.marks), row)));
         }
         optional.retain(|(violation, row)| *violation > MIN_COMB_VIOLATION && seen.insert(row.key));
-        cuts.extend(deepest(optional, 20 + stops / 5));
+        cuts.extend(deepest(optional, 20 + stops / 12));
         self.count += cuts.len() as u64;
         cuts
     }

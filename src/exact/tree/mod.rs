@@ -20,7 +20,7 @@ use frontier::{Frontier, Node, Work};
 use record::Record;
 
 /// The first local search is short, because the root LP soon guides a better one.
-const FIRST_KICKS_PER_STOP: usize = 2;
+const FIRST_KICKS_PER_STOP: usize = 1;
 
 struct Search<'a> {
     model: &'a Model<'a>,

@@ -1,0 +1,117 @@
+//! Partition crossover: two good tours differ in many separate places, and each is the better one
+//! in some of them. On a large problem this keeps the gains of a search that lost on the whole.
+
+use super::neighbours::Neighbours;
+use super::patch::patch;
+use crate::graph::UnionFind;
+use crate::problem::{Stop, Tour};
+
+/// A tour from the parts of two, which costs no more than either.
+pub(crate) fn splice(neighbours: &Neighbours<'_>, a: &Tour, b: &Tour) -> Tour {
+    let stops = neighbours.problem.stops();
+    let mut places = UnionFind::new(stops);
+    let mut differs = vec![false; stops];
+    for (own, other) in [(a, b), (b, a)] {
+        let next = successors(other, stops);
+        for (from, to, _) in own.legs() {
+            let may_reverse = neighbours.ends.is_folded(from) && neighbours.ends.is_folded(to);
+            if next[from] != Some(to) && !(may_reverse && next[to] == Some(from)) {
+                places.join(from, to);
+                (differs[from], differs[to]) = (true, true);
+            }
+        }
+    }
+    let place: Vec<_> = (0..stops).map(|stop| places.find(stop)).collect();
+    let roots = || (0..stops).filter(|&stop| differs[stop] && place[stop] == stop);
+    // Places that give a tour only together stay as they are, so each tour is the host once.
+    let [first, second] = [(a, b), (b, a)].map(|(host, donor)| {
+        roots().fold(host.clone(), |host, root| {
+            let grafted = graft(neighbours, &host, donor, |stop| place[stop] == root);
+            if grafted.cost() < host.cost() { grafted } else { host }
+        })
+    });
+    if second.cost() < first.cost() { second } else { first }
+}
+
+fn successors(tour: &Tour, stops: usize) -> Vec<Option<Stop>> {
+    let mut next = vec![None; stops];
+    tour.legs().for_each(|(from, to, _)| next[from] = Some(to));
+    next
+}
+
+/// The donor's legs within a place and the host's elsewhere, patched if they form subtours.
+fn graft(
+    neighbours: &Neighbours<'_>,
+    host: &Tour,
+    donor: &Tour,
+    is_inside: impl Fn(Stop) -> bool,
+) -> Tour {
+    let mut is_visited = vec![false; neighbours.problem.stops()];
+    let mut pairs = Vec::with_capacity(is_visited.len());
+    for (tour, inside) in [(donor, true), (host, false)] {
+        for (from, to, _) in tour.legs() {
+            is_visited[from] |= is_inside(from) == inside;
+            if (is_inside(from) && is_inside(to)) == inside {
+                pairs.push((from, to));
+            }
+        }
+    }
+    patch(neighbours, &pairs, |stop| !is_visited[stop])
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+    use rand::seq::SliceRandom;
+
+    use super::*;
+    use crate::problem::{Budget, Problem, Site, seeded};
+
+    #[test]
+    fn it_takes_the_better_half_of_each_tour() {
+        // Stops on a line. Each tour has one pair the wrong way round.
+        let problem =
+            Problem::complete(vec![Site::required(1); 12], |(a, _), (b, _)| a.abs_diff(b) as i64);
+        let neighbours = Neighbours::new(&problem, &Budget::default()).unwrap();
+        let [a, b] = [2, 7].map(|at| {
+            let mut order: Vec<_> = (0..12).collect();
+            order.swap(at, at + 1);
+            Tour::new(&problem, order)
+        });
+        assert_eq!([a.cost(), b.cost(), splice(&neighbours, &a, &b).cost()], [24, 24, 22]);
+    }
+
+    #[test]
+    fn the_result_is_a_tour_that_is_no_worse_than_either() {
+        for seed in 0..2_000 {
+            let mut random = seeded(seed);
+            let stops = random.random_range(1..14usize);
+            let (is_symmetric, has_prizes): (bool, bool) = random.random();
+            let mut sites = vec![Site::required(1); stops];
+            for site in sites[1..].iter_mut().filter(|_| has_prizes) {
+                site.prize = random.random_bool(0.7).then(|| random.random_range(1..30));
+            }
+            let costs: Vec<i64> = (0..stops * stops).map(|_| random.random_range(0..20)).collect();
+            let problem = Problem::complete(sites, |(a, _), (b, _)| {
+                if is_symmetric { costs[a.min(b) * stops + a.max(b)] } else { costs[a * stops + b] }
+            });
+            let is_required = |&stop: &Stop| problem.prize(stop).is_none();
+            let mut order: Vec<_> = (0..stops).collect();
+            order.shuffle(&mut random);
+            let [a, b] = [(); 2].map(|()| {
+                for _ in 0..2 {
+                    let at = random.random_range(0..stops);
+                    order[at..stops.min(at + 3)].reverse();
+                }
+                let kept = order.iter().filter(|stop| is_required(stop) || random.random_bool(0.8));
+                Tour::new(&problem, kept.copied().collect())
+            });
+            let tour = splice(&Neighbours::new(&problem, &Budget::default()).unwrap(), &a, &b);
+            assert!(tour.cost() <= a.cost().min(b.cost()), "seed {seed}");
+            for stop in 0..stops {
+                let visits = tour.order().iter().filter(|&&other| other == stop).count();
+                assert!(visits == 1 || (visits == 0 && !is_required(&stop)), "seed {seed}");
+            }
+        }
+    }
+}
