@@ -25,7 +25,6 @@ impl UnionFind {
     }
 
     /// The members of every set.
-    #[cfg(feature = "highs")]
     pub(crate) fn sets(&mut self) -> Vec<Vec<usize>> {
         let mut sets = vec![Vec::new(); self.parent.len()];
         for node in 0..self.parent.len() {

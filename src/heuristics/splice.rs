@@ -10,23 +10,21 @@ use crate::problem::{Stop, Tour};
 pub(crate) fn splice(neighbours: &Neighbours<'_>, a: &Tour, b: &Tour) -> Tour {
     let stops = neighbours.problem.stops();
     let mut places = UnionFind::new(stops);
-    let mut differs = vec![false; stops];
     for (own, other) in [(a, b), (b, a)] {
         let next = successors(other, stops);
         for (from, to, _) in own.legs() {
             let may_reverse = neighbours.ends.is_folded(from) && neighbours.ends.is_folded(to);
             if next[from] != Some(to) && !(may_reverse && next[to] == Some(from)) {
                 places.join(from, to);
-                (differs[from], differs[to]) = (true, true);
             }
         }
     }
-    let place: Vec<_> = (0..stops).map(|stop| places.find(stop)).collect();
-    let roots = || (0..stops).filter(|&stop| differs[stop] && place[stop] == stop);
+    let mut places = places.sets();
+    places.retain(|place| place.len() > 1);
     // Places that give a tour only together stay as they are, so each tour is the host once.
     let [first, second] = [(a, b), (b, a)].map(|(host, donor)| {
-        roots().fold(host.clone(), |host, root| {
-            let grafted = graft(neighbours, &host, donor, |stop| place[stop] == root);
+        places.iter().fold(host.clone(), |host, place| {
+            let grafted = graft(neighbours, &host, donor, place);
             if grafted.cost() < host.cost() { grafted } else { host }
         })
     });
@@ -40,18 +38,15 @@ fn successors(tour: &Tour, stops: usize) -> Vec<Option<Stop>> {
 }
 
 /// The donor's legs within a place and the host's elsewhere, patched if they form subtours.
-fn graft(
-    neighbours: &Neighbours<'_>,
-    host: &Tour,
-    donor: &Tour,
-    is_inside: impl Fn(Stop) -> bool,
-) -> Tour {
+fn graft(neighbours: &Neighbours<'_>, host: &Tour, donor: &Tour, place: &[Stop]) -> Tour {
     let mut is_visited = vec![false; neighbours.problem.stops()];
+    let mut is_inside = is_visited.clone();
+    place.iter().for_each(|&stop| is_inside[stop] = true);
     let mut pairs = Vec::with_capacity(is_visited.len());
     for (tour, inside) in [(donor, true), (host, false)] {
         for (from, to, _) in tour.legs() {
-            is_visited[from] |= is_inside(from) == inside;
-            if (is_inside(from) && is_inside(to)) == inside {
+            is_visited[from] |= is_inside[from] == inside;
+            if (is_inside[from] && is_inside[to]) == inside {
                 pairs.push((from, to));
             }
         }
