@@ -134,7 +134,7 @@ impl<'a> Improver<'a> {
         let mut search = Search::new(&self.incumbent.neighbours, &hints);
         let kicks = model.problem.stops() as f64 * 0.2 * f64::from(self.searches).sqrt().min(8.0);
         let tour = search.improve(start, kicks as usize, &mut self.random, budget);
-        let tour = splice(&self.incumbent.neighbours, &self.incumbent.tour(), &tour);
+        let tour = splice(&self.incumbent.neighbours, &self.incumbent.tour(), &tour, budget);
         self.credit -= JOINT * search.work() as f64;
         self.failures = if self.incumbent.offer(tour, budget) { 0 } else { self.failures + 1 };
     }

@@ -37,7 +37,7 @@ pub(crate) fn local_search(problem: &Problem, start: Option<Tour>, budget: &Budg
             (1..budget.threads).map(|thread| scope.spawn(move || search(thread))).collect();
         let own = search(0);
         let others = others.into_iter().filter_map(|thread| thread.join().ok());
-        others.fold(own, |best, tour| splice(&neighbours, &best, &tour))
+        others.fold(own, |best, tour| splice(&neighbours, &best, &tour, budget))
     })
 }
 

@@ -4,10 +4,11 @@
 use super::neighbours::Neighbours;
 use super::patch::patch;
 use crate::graph::UnionFind;
-use crate::problem::{Stop, Tour};
+use crate::problem::{Budget, Stop, Tour};
 
-/// A tour from the parts of two, which costs no more than either.
-pub(crate) fn splice(neighbours: &Neighbours<'_>, a: &Tour, b: &Tour) -> Tour {
+/// A tour from the parts of two, which costs no more than either. Once the budget is spent, it
+/// tries no more parts.
+pub(crate) fn splice(neighbours: &Neighbours<'_>, a: &Tour, b: &Tour, budget: &Budget<'_>) -> Tour {
     let stops = neighbours.problem.stops();
     let mut places = UnionFind::new(stops);
     for (own, other) in [(a, b), (b, a)] {
@@ -23,7 +24,7 @@ pub(crate) fn splice(neighbours: &Neighbours<'_>, a: &Tour, b: &Tour) -> Tour {
     places.retain(|place| place.len() > 1);
     // Places that give a tour only together stay as they are, so each tour is the host once.
     let [first, second] = [(a, b), (b, a)].map(|(host, donor)| {
-        places.iter().fold(host.clone(), |host, place| {
+        places.iter().take_while(|_| !budget.is_spent()).fold(host.clone(), |host, place| {
             let grafted = graft(neighbours, &host, donor, place);
             if grafted.cost() < host.cost() { grafted } else { host }
         })
@@ -60,7 +61,7 @@ mod tests {
     use rand::seq::SliceRandom;
 
     use super::*;
-    use crate::problem::{Budget, Problem, Site, seeded};
+    use crate::problem::{Problem, Site, seeded};
 
     #[test]
     fn it_takes_the_better_half_of_each_tour() {
@@ -73,7 +74,10 @@ mod tests {
             order.swap(at, at + 1);
             Tour::new(&problem, order)
         });
-        assert_eq!([a.cost(), b.cost(), splice(&neighbours, &a, &b).cost()], [24, 24, 22]);
+        let cost = |budget| splice(&neighbours, &a, &b, &budget).cost();
+        assert_eq!([a.cost(), b.cost(), cost(Budget::default())], [24, 24, 22]);
+        let spent = Budget { deadline: Some(std::time::Instant::now()), ..Budget::default() };
+        assert_eq!(cost(spent), 24);
     }
 
     #[test]
@@ -101,7 +105,8 @@ mod tests {
                 let kept = order.iter().filter(|stop| is_required(stop) || random.random_bool(0.8));
                 Tour::new(&problem, kept.copied().collect())
             });
-            let tour = splice(&Neighbours::new(&problem, &Budget::default()).unwrap(), &a, &b);
+            let budget = &Budget::default();
+            let tour = splice(&Neighbours::new(&problem, budget).unwrap(), &a, &b, budget);
             assert!(tour.cost() <= a.cost().min(b.cost()), "seed {seed}");
             for stop in 0..stops {
                 let visits = tour.order().iter().filter(|&&other| other == stop).count();
