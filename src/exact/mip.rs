@@ -13,7 +13,7 @@ use super::lp::{
 use super::rounds::Effort;
 use super::separate::{Pool, all_switch_cuts, subtour_cuts};
 use super::subproblem::Subproblem;
-use super::tree::FIRST_KICKS_PER_STOP;
+use super::tree::FIRST_EFFORT;
 use super::warm_up::{WarmUp, warm_up};
 use crate::error::Result;
 
@@ -28,7 +28,7 @@ pub(crate) fn mip(task: Task<'_>) -> Result<Option<Outcome>> {
     if let Some(formulation) = Compact::of(task.settings.formulation) {
         return compact::solve::mip(task, formulation);
     }
-    let Some(WarmUp { incumbent, mut stats, .. }) = warm_up(task, FIRST_KICKS_PER_STOP) else {
+    let Some(WarmUp { incumbent, mut stats, .. }) = warm_up(task, FIRST_EFFORT) else {
         return Ok(None);
     };
     let (incumbent, budget) = (&incumbent, task.budget);

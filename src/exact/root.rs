@@ -5,7 +5,7 @@ use super::lp::Model;
 use super::rounds::Effort;
 use super::separate::Pool;
 use super::subproblem::Subproblem;
-use super::tree::{FIRST_KICKS_PER_STOP, Record};
+use super::tree::{FIRST_EFFORT, Record};
 use super::warm_up::{WarmUp, warm_up};
 use crate::error::Result;
 use crate::problem::{Cost, Leg, Settings, Stop, Task};
@@ -21,7 +21,7 @@ pub(crate) struct Root {
 
 /// The root as `branch-cut` leaves it, or `None` if the budget runs out first.
 pub(crate) fn root(task: Task<'_>) -> Result<Option<Root>> {
-    cut_root(task, Effort::Root, FIRST_KICKS_PER_STOP, None)
+    cut_root(task, Effort::Root, FIRST_EFFORT, None)
 }
 
 /// The subtour LP's bound, or `None` if the budget runs out first. Its proof raises the `best` one.
@@ -34,11 +34,11 @@ pub(crate) fn subtour_bound(task: Task<'_>, best: &mut Certificate) -> Result<Op
 fn cut_root(
     task: Task<'_>,
     effort: Effort,
-    kicks_per_stop: usize,
+    first_effort: usize,
     best: Option<&mut Certificate>,
 ) -> Result<Option<Root>> {
     let Some(WarmUp { incumbent, .. }) =
-        warm_up(task, kicks_per_stop).filter(|_| !task.budget.is_spent())
+        warm_up(task, first_effort).filter(|_| !task.budget.is_spent())
     else {
         return Ok(None);
     };

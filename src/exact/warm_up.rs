@@ -23,17 +23,17 @@ pub(super) struct WarmUp<'a> {
     pub(super) stats: Stats,
 }
 
-/// The first local search takes this many kicks for each stop, and fewer below 1,000 stops. `None` if
+/// The first local search takes `effort` kicks for every three stops, and fewer below 1,000 stops. `None` if
 /// the budget runs out before there is a tour.
-pub(super) fn warm_up(task: Task<'_>, kicks_per_stop: usize) -> Option<WarmUp<'_>> {
-    warm_up_from(task, task.start, kicks_per_stop, None, &|_, _| ())
+pub(super) fn warm_up(task: Task<'_>, effort: usize) -> Option<WarmUp<'_>> {
+    warm_up_from(task, task.start, effort, None, &|_, _| ())
 }
 
 /// The same, going on from the tour and the floor of an earlier warm-up. `keep` hears of the tour and the floor after each step.
 pub(super) fn warm_up_from<'a>(
     task: Task<'a>,
     start: Option<&Tour>,
-    kicks_per_stop: usize,
+    effort: usize,
     earlier: Option<Floor>,
     keep: &dyn Fn(&Tour, Floor),
 ) -> Option<WarmUp<'a>> {
@@ -79,13 +79,8 @@ pub(super) fn warm_up_from<'a>(
         if let Some(ascent) = ascent.as_ref().filter(|_| turn > 0 && !budget.is_spent()) {
             neighbours.learn_from(ascent);
         }
-        let few = (kicks_per_stop * stops * stops.clamp(300, 1_000) / 1_000).min(MAX_FIRST_KICKS);
-        search(
-            &mut tour,
-            &neighbours,
-            if turns == 0 { few } else { (stops << turn) / 3 },
-            &mut meter,
-        );
+        let few = (effort * stops * stops.clamp(300, 1_000) / 3_000).min(MAX_FIRST_KICKS);
+        search(&mut tour, &neighbours, if turns == 0 { few } else { stops << turn }, &mut meter);
         keep(&tour, &best, turn + usize::from(!budget.is_spent()));
     }
     let incumbent = Incumbent::new(settings, neighbours, tour, best.bound);

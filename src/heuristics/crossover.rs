@@ -1,13 +1,15 @@
 //! Partition crossover: two good tours differ in many separate places, and each is the better one
 //! in some of them. On a large problem this keeps the gains of a search that lost on the whole.
 
+use std::collections::HashSet;
+
 use super::neighbours::Neighbours;
 use super::patch::patch;
 use crate::graph::UnionFind;
-use crate::problem::{Budget, Cost, Stop, Switch, Tour};
+use crate::problem::{Budget, Cost, End, Stop, Switch, Tour};
 
-/// Each place that is tried takes a pass over all stops. This limits the two counts' product.
-const MAX_WORK: usize = 10_000_000;
+/// Each place that is tried alone takes a pass over all stops. This limits the two counts' product.
+const MAX_WORK: usize = 1_000_000;
 
 /// A tour from the parts of two, which costs no more than either. Once the budget is spent, it
 /// tries no more parts.
@@ -17,62 +19,112 @@ pub(crate) fn crossover(
     b: &Tour,
     budget: &Budget<'_>,
 ) -> Tour {
-    let stops = neighbours.problem.stops();
-    let mut places = UnionFind::new(stops);
-    for (own, other) in [(a, b), (b, a)] {
-        let next = successors(other, stops);
-        for (from, to, _) in own.legs() {
-            let may_reverse = neighbours.ends.is_folded(from) && neighbours.ends.is_folded(to);
-            if next[from] != Some(to) && !(may_reverse && next[to] == Some(from)) {
-                places.join(from, to);
-            }
-        }
-    }
-    let mut excess = vec![0; stops];
-    for (tour, sign) in [(a, 1), (b, -1)] {
-        for (from, to, leg) in tour.legs() {
-            let place = places.find(from);
-            excess[place] += sign
-                * (Cost::from(place == places.find(to)) * leg.cost()
-                    - neighbours.problem.prize(from).unwrap_or(0));
-        }
-    }
-    let sets = places.sets().into_iter().filter(|place| place.len() > 1);
-    let mut places: Vec<_> = sets.map(|place| (excess[places.find(place[0])], place)).collect();
-    // Legs are not all that a place costs where the tour can switch.
-    let doubt = if let Switch::Price(price) = neighbours.problem.switch() { 3 * price } else { 0 };
+    let places = Places::new(neighbours, [a, b]);
+    let graft = |host: Tour, donor, chosen: &dyn Fn(Stop) -> bool| {
+        let is_inside: Vec<_> = places.place_of.iter().map(|&place| chosen(place)).collect();
+        let tour = graft(neighbours, &host, donor, &is_inside, budget);
+        tour.filter(|tour| tour.cost() < host.cost()).unwrap_or(host)
+    };
     // Places that give a tour only together stay as they are, so each tour is the host once.
     let [first, second] = [(a, b, 1), (b, a, -1)].map(|(host, donor, sign)| {
-        places.sort_by_key(|&(excess, _)| -sign * excess);
-        let promising =
-            places.iter().take_while(|(excess, _)| sign * excess + doubt > 0 && !budget.is_spent());
-        promising.take(MAX_WORK / stops).fold(host.clone(), |host, (_, place)| {
-            graft(neighbours, &host, donor, place, budget)
-                .filter(|tour| tour.cost() < host.cost())
-                .unwrap_or(host)
-        })
+        let gain = |place: Stop| sign * places.excess[place];
+        let (mut tangled, free): (Vec<_>, Vec<_>) = (0..places.excess.len())
+            .filter(|&place| gain(place) > 0)
+            .partition(|place| places.tangled.contains(place));
+        let mut host = host.clone();
+        if !free.is_empty() && !budget.is_spent() {
+            host = graft(host, donor, &|place| free.binary_search(&place).is_ok());
+        }
+        tangled.sort_by_key(|&place| -gain(place));
+        let tangled = tangled.into_iter().take(MAX_WORK / places.excess.len());
+        tangled
+            .take_while(|_| !budget.is_spent())
+            .fold(host, |host, place| graft(host, donor, &|other| other == place))
     });
     if second.cost() < first.cost() { second } else { first }
 }
 
-fn successors(tour: &Tour, stops: usize) -> Vec<Option<Stop>> {
-    let mut next = vec![None; stops];
-    tour.legs().for_each(|(from, to, _)| next[from] = Some(to));
-    next
+/// The places where two tours differ: sets of stops that are connected by legs of only one of them.
+/// A place is known by one of its stops.
+struct Places {
+    place_of: Vec<Stop>,
+    /// For each place, how much more the first tour pays there.
+    excess: Vec<Cost>,
+    /// The places that the tours enter and leave by different pairs of stops. Any of the others can
+    /// be exchanged, all at once, and leave a tour.
+    tangled: HashSet<Stop>,
 }
 
-/// The donor's legs within a place and the host's elsewhere, patched if they form subtours.
+impl Places {
+    fn new(Neighbours { problem, ends, .. }: &Neighbours<'_>, tours: [&Tour; 2]) -> Self {
+        let stops = problem.stops();
+        let edges = |tour: &Tour| {
+            let sorted = |a: End, b: End| [a.min(b), a.max(b)];
+            let legs = tour.legs();
+            let mut edges: Vec<_> = legs
+                .map(|(from, to, leg)| {
+                    sorted(ends.departure(from, leg.leave), ends.arrival(to, leg.enter))
+                })
+                .collect();
+            edges.sort_unstable();
+            edges
+        };
+        let (mut sets, mut differs) = (UnionFind::new(stops), vec![false; stops]);
+        for edge in unmatched(tours.map(edges)) {
+            let [a, b] = edge.map(|end| ends.stop(end));
+            sets.join(a, b);
+            (differs[a], differs[b]) = (true, true);
+        }
+        let place_of: Vec<_> = (0..stops).map(|stop| sets.find(stop)).collect();
+
+        let switch = if let Switch::Price(price) = problem.switch() { price } else { 0 };
+        let mut excess = vec![0; stops];
+        for (tour, sign) in tours.into_iter().zip([1, -1]) {
+            for ((from, to, leg), (_, _, next)) in
+                tour.legs().zip(tour.legs().skip(1).chain(tour.legs()))
+            {
+                let travel = Cost::from(place_of[from] == place_of[to]) * leg.cost();
+                let pass =
+                    Cost::from(leg.enter != next.leave) * switch - problem.prize(to).unwrap_or(0);
+                excess[place_of[to]] += sign * (travel + pass);
+            }
+        }
+
+        let passages = |tour: &Tour| {
+            let order: Vec<_> =
+                tour.order().iter().copied().filter(|&stop| differs[stop]).collect();
+            let tips = |run: &[Stop]| match [run[0], run[run.len() - 1]] {
+                [first, last] if first > last && ends.is_folded(first) => [last, first],
+                tips => tips,
+            };
+            let mut passages: Vec<_> =
+                order.chunk_by(|&a, &b| place_of[a] == place_of[b]).map(tips).collect();
+            passages.sort_unstable();
+            passages
+        };
+        let tangled = unmatched(tours.map(passages)).map(|[stop, _]| place_of[stop]).collect();
+        Self { place_of, excess, tangled }
+    }
+}
+
+/// What is in only one of two sorted lists.
+fn unmatched<T: Ord + Copy>([a, b]: [Vec<T>; 2]) -> impl Iterator<Item = T> {
+    let only = |own: &[T], other: &[T]| -> Vec<_> {
+        own.iter().copied().filter(|item| other.binary_search(item).is_err()).collect()
+    };
+    only(&a, &b).into_iter().chain(only(&b, &a))
+}
+
+/// The donor's legs between the stops that are inside and the host's elsewhere, patched if they form subtours.
 fn graft(
     neighbours: &Neighbours<'_>,
     host: &Tour,
     donor: &Tour,
-    place: &[Stop],
+    is_inside: &[bool],
     budget: &Budget<'_>,
 ) -> Option<Tour> {
-    let mut is_visited = vec![false; neighbours.problem.stops()];
-    let mut is_inside = is_visited.clone();
-    place.iter().for_each(|&stop| is_inside[stop] = true);
-    let mut pairs = Vec::with_capacity(is_visited.len());
+    let mut is_visited = vec![false; is_inside.len()];
+    let mut pairs = Vec::with_capacity(is_inside.len());
     for (tour, inside) in [(donor, true), (host, false)] {
         for (from, to, _) in tour.legs() {
             is_visited[from] |= is_inside[from] == inside;

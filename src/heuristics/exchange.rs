@@ -1,6 +1,9 @@
 //! Descent by Lin and Kernighan's chains: take a leg out, join a near slot, take that slot's leg
 //! out, and go on while ahead. A chain may pass through a path with a cycle beside it, which moves
 //! stretches without reversing them. Ports are chosen anew at every joint, so its gain is exact.
+//!
+//! In a large grid, the cost of a far leg takes a search. A chain that begins by taking one out
+//! heads for that leg's other end, and guesses what closing would cost until it has gone as far as it can.
 
 use std::collections::VecDeque;
 
@@ -13,6 +16,8 @@ use crate::problem::{Budget, Cost, Reversible, Stop, Switch};
 /// How many of their best joints the first steps of a chain follow up, if chains are short and if
 /// they are long. Later steps follow one.
 const BREADTHS: [[usize; 2]; 2] = [[5, 3], [3, 2]];
+/// The most joints of any chain before the closing one.
+const MAX_DEPTH: usize = MAX_EXCHANGE - 1;
 /// The most joints that a step ranks.
 const MAX_RANKED: usize = 16;
 /// A chain is given up when closing it would lose this many usual legs. It seldom comes back.
@@ -29,6 +34,8 @@ pub(super) struct Descent<'a> {
     /// The chain's fixed end, which lost its leg to the first slot.
     last: Slot,
     is_in_chain: BySlot<bool>,
+    /// If the chain's first leg is a far one: what it costs, as a multiple of its floor.
+    detour: Option<f32>,
     /// What the best way to close the chain so far would gain.
     best_gain: Cost,
     /// The most joints of a chain before the closing one, and how many of the first may leave a cycle.
@@ -43,11 +50,11 @@ impl<'a> Descent<'a> {
         let stops = neighbours.problem.stops();
         let problem = neighbours.problem;
         let is_one_way = problem.reversible() == Reversible::Nowhere;
-        // Long chains pay where they can reverse stretches and need not mind ports.
+        // Long chains pay where they can reverse stretches. With ports to mind, the problem must be large too.
         let deepest = match problem.switch() {
             _ if is_one_way => 6,
-            Switch::Price(_) => 4,
-            Switch::Forbidden => MAX_EXCHANGE - 1,
+            Switch::Price(_) => (stops / 100).clamp(4, MAX_DEPTH),
+            Switch::Forbidden => MAX_DEPTH,
         };
         Self {
             deepest: deepest.min(3 + stops / 10),
@@ -60,6 +67,7 @@ impl<'a> Descent<'a> {
             chain: [Slot::default(); 2 * MAX_EXCHANGE],
             last: Slot::default(),
             is_in_chain: BySlot::filled(stops, false),
+            detour: None,
             best_gain: 0,
             work: 0,
         }
@@ -94,7 +102,7 @@ impl<'a> Descent<'a> {
                 self.try_chains(circuit, first);
             }
             tried += 1;
-            if tried.is_multiple_of(256) && budget.is_spent() {
+            if tried.is_multiple_of(64) && budget.is_spent() {
                 return;
             }
         }
@@ -109,6 +117,8 @@ impl<'a> Descent<'a> {
         let potentials = &self.neighbours.potentials;
         let gain = old.price - potentials[first] - potentials[last];
         (self.chain[0], self.last, self.best_gain) = (first, last, 0);
+        let floor = self.neighbours.problem.at_hand(last.stop(), first.stop()).err();
+        self.detour = floor.map(|floor| old.price as f32 / floor.max(1) as f32);
         self.mark(first, last, true);
         let has_gained = self.extend(circuit, &circuit.ring.opened_at(first), 0, gain);
         if has_gained {
@@ -135,6 +145,12 @@ impl<'a> Descent<'a> {
         let (from, neighbours) = (self.chain[2 * depth], self.neighbours);
         let mut ranked = [(0, 0); MAX_RANKED];
         let count = self.rank(circuit, from, gain, &mut ranked);
+        if self.detour.is_some() {
+            ranked[..count].sort_by_cached_key(|&(lead, index)| {
+                let next = circuit.mate(self.candidates[from][index].slot);
+                next.map_or(0, |next| self.way_back(next)) / 2 - lead
+            });
+        }
         let mut breadth = BREADTHS[usize::from(self.has_long_chains())]
             .get(depth)
             .filter(|_| self.best_gain == 0)
@@ -146,15 +162,20 @@ impl<'a> Descent<'a> {
                 continue;
             };
             let next = circuit.mate(to).expect("a candidate's stop is on the ring");
-            let deficit = neighbours.distance(self.last, next) - lead + self.best_gain;
+            let deficit = self.way_back(next) - lead + self.best_gain;
             if depth > 1 && deficit as f32 > MAX_DEFICIT * neighbours.spacing[next.stop()] {
                 break;
             }
             let pieces = pieces.joined(cut);
-            let may_close = deficit < 0 && pieces.is_one_path() && fits(&neighbours.ends, next, self.last)
-// Only a short chain is worth a search for its last leg.
-&& (depth < 2 || neighbours.problem.at_hand(self.last.stop(), next.stop()).is_ok());
-            if self.take(circuit, &pieces, Step { depth, index, gain, may_close }) {
+            let may_close =
+                deficit < 0 && pieces.is_one_path() && fits(&neighbours.ends, next, self.last);
+            let is_far = || neighbours.problem.at_hand(self.last.stop(), next.stop()).is_err();
+            let closing = match may_close.then(is_far) {
+                Some(false) => Closing::AtHand,
+                Some(true) if self.detour.is_some() => Closing::Guessed(self.best_gain - deficit),
+                _ => Closing::None,
+            };
+            if self.take(circuit, &pieces, Step { depth, index, gain, closing }) {
                 return true;
             }
             // The first joint of all is free if it leaves a cycle, because few joints can undo that.
@@ -164,6 +185,16 @@ impl<'a> Descent<'a> {
             }
         }
         false
+    }
+
+    /// The distance from a free end to the fixed one. After a far first leg, one that is far is guessed.
+    #[inline]
+    fn way_back(&self, free: Slot) -> Cost {
+        let surcharge = self.detour.and_then(|detour| {
+            let floor = self.neighbours.problem.at_hand(self.last.stop(), free.stop()).err()?;
+            Some((floor as f32 * (detour - 1.0)) as Cost)
+        });
+        self.neighbours.distance(self.last, free) + surcharge.unwrap_or(0)
     }
 
     /// Lists the candidates of a free end that keep the chain ahead of its best closing, each after
@@ -215,13 +246,23 @@ impl<'a> Descent<'a> {
         circuit.attach(from, to, joint.sides);
         (self.chain[2 * depth - 1], self.chain[2 * depth]) = (to, next);
         self.mark(to, next, true);
-        let closing = step
-            .may_close
-            .then(|| self.closing(circuit, next, gain))
-            .filter(|&(gain, _)| gain > self.best_gain);
-        self.best_gain = closing.map_or(self.best_gain, |(gain, _)| gain);
-        let has_gained = (depth < self.deepest && self.extend(circuit, pieces, depth, gain))
-            || closing.map(|closing| self.close(circuit, pieces, depth, closing)).is_some();
+        let (mut known, best_before) = (None, self.best_gain);
+        match step.closing {
+            Closing::None => {}
+            Closing::AtHand => {
+                known =
+                    Some(self.closing(circuit, next, gain)).filter(|&(gain, _)| gain > best_before)
+            }
+            Closing::Guessed(gain) => self.best_gain = gain,
+        }
+        self.best_gain = known.map_or(self.best_gain, |(gain, _)| gain);
+        let deepest = if self.detour.is_some() { MAX_DEPTH } else { self.deepest };
+        let has_gained = (depth < deepest && self.extend(circuit, pieces, depth, gain)) || {
+            let searched = matches!(step.closing, Closing::Guessed(_))
+                .then(|| self.closing(circuit, next, gain));
+            let closing = known.or(searched).filter(|&(gain, _)| gain > 0);
+            closing.map(|closing| self.close(circuit, pieces, depth, closing)).is_some()
+        };
         self.mark(to, next, false);
         if has_gained {
             circuit.note_removed(to, next, old);
@@ -291,5 +332,14 @@ struct Step {
     index: usize,
     /// Before the joint.
     gain: Cost,
-    may_close: bool,
+    closing: Closing,
+}
+
+/// Whether a chain may gain by being closed after a joint.
+#[derive(Clone, Copy)]
+enum Closing {
+    None,
+    AtHand,
+    /// It would take a search, and may gain about this much.
+    Guessed(Cost),
 }

@@ -83,6 +83,8 @@ pub(crate) struct LocalSearch<'a> {
     descent: Descent<'a>,
     /// Whether exchanges alone cannot reach every tour.
     ruins: bool,
+    /// The most steps of a walk from one cut of a kick to another.
+    longest_walk: usize,
 }
 
 impl<'a> LocalSearch<'a> {
@@ -90,7 +92,14 @@ impl<'a> LocalSearch<'a> {
     pub(crate) fn new(neighbours: &'a Neighbours<'a>, hints: &[(Stop, Stop)]) -> Self {
         let problem = neighbours.problem;
         let ruins = problem.has_optional_stops() || problem.has_binding_ports();
-        Self { neighbours, descent: Descent::new(neighbours, hints), ruins }
+        let descent = Descent::new(neighbours, hints);
+        // Wide kicks suit long chains, unless hints have settled the tour's course.
+        let longest_walk = match (descent.has_long_chains(), hints.is_empty()) {
+            (true, true) => 24,
+            (true, false) => 6,
+            (false, _) => 3,
+        };
+        Self { neighbours, descent, ruins, longest_walk }
     }
 
     /// The joints tried so far, as a measure of work that does not depend on the clock.
@@ -222,9 +231,7 @@ impl<'a> LocalSearch<'a> {
             .into_iter()
             .max_by_key(|&at| self.descent.excess(circuit, ring.exit(at)))
             .unwrap_or(0);
-        // Wide kicks suit long chains.
-        let longest_walk = if self.descent.has_long_chains() { 24 } else { 3 };
-        let (steps, choices) = ((longest_walk >> narrowness).max(1), 26 - 2 * narrowness);
+        let (steps, choices) = ((self.longest_walk >> narrowness).max(1), 26 - 2 * narrowness);
         let mut positions = [first; 4];
         for index in 1..4 {
             let step = |stop, _| {

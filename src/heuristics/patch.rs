@@ -8,8 +8,8 @@ use super::slot::{BySlot, Slot};
 use crate::graph::UnionFind;
 use crate::problem::{Budget, Cost, DEPOT, Stop, Tour};
 
-/// Takes the pairs of stops in `wanted` in order, as long as they form paths, and then strings
-/// the paths together by nearest ends. Optional stops that `skip` names are left out. `None` if the
+/// Takes the pairs of stops in `wanted` in order, as long as they form paths, and then the cheapest
+/// legs between near ends. The paths that are left are strung together by nearest ends. Optional stops that `skip` names are left out. `None` if the
 /// budget runs out while paths that lie far apart are still to be joined.
 pub(crate) fn patch(
     neighbours: &Neighbours<'_>,
@@ -21,17 +21,31 @@ pub(crate) fn patch(
     let stops = problem.stops();
     let mut mate = BySlot::filled(stops, None);
     let mut paths = UnionFind::new(stops);
-    for &(from, to) in wanted.iter().filter(|&&(from, to)| !skip(from) && !skip(to)) {
-        let free = |slot: Slot| {
-            let usable = if ends.is_folded(slot.stop()) { 2 } else { 1 };
-            [slot, slot.twin()].into_iter().take(usable).find(|&slot| mate[slot].is_none())
-        };
-        if let (Some(a), Some(b)) = (free(Slot::departure(from)), free(Slot::arrival(to)))
+    let free = |mate: &BySlot<Option<Slot>>, slot: Slot| {
+        let usable = if ends.is_folded(slot.stop()) { 2 } else { 1 };
+        [slot, slot.twin()]
+            .into_iter()
+            .take(usable)
+            .find(|&slot| mate[slot].is_none() && !skip(slot.stop()))
+    };
+    let mut join = |mate: &mut BySlot<_>, (from, to)| {
+        if let Some((a, b)) = free(mate, Slot::departure(from)).zip(free(mate, Slot::arrival(to)))
             && paths.join(from, to)
         {
             (mate[a], mate[b]) = (Some(b), Some(a));
         }
-    }
+    };
+    wanted.iter().for_each(|&pair| join(&mut mate, pair));
+    let loose = (0..stops).filter(|&from| free(&mate, Slot::departure(from)).is_some());
+    let mut pairs: Vec<_> = loose
+        .flat_map(|from| neighbours.near[Slot::departure(from)].iter().map(move |&to| (from, to)))
+        .filter(|&(_, to)| free(&mate, Slot::arrival(to)).is_some())
+        .collect();
+    pairs.sort_by_cached_key(|&(from, to)| {
+        neighbours.distance(Slot::departure(from), Slot::arrival(to))
+    });
+    pairs.into_iter().for_each(|pair| join(&mut mate, pair));
+
     let follow = |entry: Slot| std::iter::successors(Some(entry), |&slot| mate[slot.twin()]);
     // Begin at the free end behind the depot, so that the depot is passed the right way round.
     let mut entry = follow(Slot::departure(DEPOT)).last().map(|slot| slot.twin());
@@ -73,24 +87,14 @@ fn floor(Neighbours { problem, ends, .. }: &Neighbours<'_>, a: Slot, b: Slot) ->
 /// The tour that takes the cheapest legs first. `None` if the budget runs out.
 pub(super) fn greedy(neighbours: &Neighbours<'_>, budget: &Budget<'_>) -> Option<Tour> {
     let problem = neighbours.problem;
+    let through_all = || patch(neighbours, &[], |_| false, budget);
     if !problem.has_optional_stops() {
-        return through_all(neighbours, budget);
+        return through_all();
     }
     // On a large problem, the walk to the nearest stop that pays soon ends in a corner.
     let thinned = (!problem.is_tabulated())
-        .then(|| through_all(neighbours, budget))
+        .then(through_all)
         .flatten()
         .map(|tour| add_and_drop(neighbours, &tour, []));
     super::nearest(problem, budget).into_iter().chain(thinned).min_by_key(Tour::cost)
-}
-
-fn through_all(neighbours: &Neighbours<'_>, budget: &Budget<'_>) -> Option<Tour> {
-    let near = |from: Stop| {
-        neighbours.near[Slot::departure(from)].iter().take(10).map(move |&to| (from, to))
-    };
-    let mut pairs: Vec<_> = (0..neighbours.problem.stops()).flat_map(near).collect();
-    pairs.sort_by_cached_key(|&(from, to)| {
-        neighbours.distance(Slot::departure(from), Slot::arrival(to))
-    });
-    patch(neighbours, &pairs, |_| false, budget)
 }

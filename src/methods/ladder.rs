@@ -52,7 +52,8 @@ const LOWER_RUNGS: &[(&str, f64, Bound)] = &[
 
 pub(crate) fn ladder(instance: &Instance, options: &Options) -> Result<Ladder> {
     let (routing, prover) = (instance.routing("bound")?, prover(options.proof)?);
-    let budget = options.budget()?;
+    let mut budget = options.budget()?;
+    budget.reserve_a_pass(instance.game.size());
     resumer(options.checkpoint.path.is_some())?;
     let keeper = Keeper::open(&options.checkpoint, instance)?;
     let keeper = keeper.as_ref();

@@ -96,6 +96,7 @@ impl Run<'_> {
         let routing = instance.routing(method.name)?;
         let neighbours = self.options.settings.neighbours;
         let keeper = self.keeper;
+        self.budget.reserve_a_pass(instance.game.size());
         let reduction = self.timed(Phase::Legs, |budget| {
             let budget = &Keeper::budget_for_legs(keeper, budget);
             let find = |problem: Problem| {
@@ -107,8 +108,8 @@ impl Run<'_> {
             };
             routing.reduce(budget).with_legs(find)
         });
-        // Spelling a tour out searches the grid again, for a small part of what its legs took.
-        self.budget.reserve(self.solution.stats.seconds_in(Phase::Legs) / 5.0);
+        // Spelling a tour out searches the grid again, for a part of what its legs took.
+        self.budget.reserve(self.solution.stats.seconds_in(Phase::Legs) / 3.0);
         let (problem, constraint) = match reduction {
             Reduction::Exact(problem) => (Some(problem), None),
             Reduction::Relaxed(problem, left_out) => (Some(problem), Some(left_out)),

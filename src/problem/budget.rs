@@ -89,6 +89,12 @@ impl Budget<'_> {
         self.deadline = self.deadline.map(|deadline| deadline - Duration::from_secs_f64(seconds));
     }
 
+    /// Keeps back the time of the longest pass over so many stops that does not look at the clock.
+    pub(crate) fn reserve_a_pass(&mut self, stops: usize) {
+        const SECONDS_PER_STOP: f64 = 2e-5;
+        self.reserve(SECONDS_PER_STOP * stops as f64);
+    }
+
     /// The same budget, which also ends once `flag` is set.
     pub(crate) fn until(&self, flag: &Arc<AtomicBool>) -> Self {
         let mut budget = self.clone();

@@ -88,6 +88,9 @@ impl ProblemBuilder {
         let Self { sites, switch, reverse } = self;
         let reversible = reversible.min(most_reversible(&sites));
         Problem {
+            has_optional_stops: sites.iter().any(|site| site.prize.is_some()),
+            has_binding_ports: switch == Switch::Forbidden
+                && sites.iter().any(|site| site.ports > 1),
             sites,
             switch,
             source: Box::new(source),

@@ -79,6 +79,8 @@ pub(crate) struct Problem {
     source: Box<dyn LegSource>,
     /// Whether `source` is the table of all legs.
     is_tabulated: bool,
+    has_optional_stops: bool,
+    has_binding_ports: bool,
     reverse: fn(Port) -> Port,
     reversible: Reversible,
     ceiling: Cost,
@@ -99,12 +101,12 @@ impl Problem {
     }
 
     pub(crate) fn has_optional_stops(&self) -> bool {
-        self.sites.iter().any(|site| site.prize.is_some())
+        self.has_optional_stops
     }
 
     /// Whether the port of a stop is a choice that binds both of its legs.
     pub(crate) fn has_binding_ports(&self) -> bool {
-        self.switch == Switch::Forbidden && self.sites.iter().any(|site| site.ports > 1)
+        self.has_binding_ports
     }
 
     pub(crate) fn switch(&self) -> Switch {

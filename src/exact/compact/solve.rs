@@ -11,7 +11,7 @@ use crate::problem::{
 };
 
 /// HiGHS finds few tours in a compact model, so the local search before it is thorough.
-const FIRST_KICKS_PER_STOP: usize = 60;
+const FIRST_EFFORT: usize = 180;
 
 /// With more legs, HiGHS overruns a time limit in its set-up and then gets nowhere.
 const MAX_LEGS: usize = 100_000;
@@ -23,7 +23,7 @@ pub(in crate::exact) fn mip(task: Task<'_>, compact: Compact) -> Result<Option<O
     let refusal =
         |why| Error::input(format!("formulation={compact}: {why}; use formulation=subtour"));
     let program = Program::new(problem, compact, MAX_LEGS).map_err(refusal)?;
-    let Some(WarmUp { incumbent, stats, .. }) = warm_up(task, FIRST_KICKS_PER_STOP) else {
+    let Some(WarmUp { incumbent, stats, .. }) = warm_up(task, FIRST_EFFORT) else {
         return Ok(None);
     };
     let mut meter = Meter::start(Phase::Lp);

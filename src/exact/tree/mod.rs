@@ -28,7 +28,7 @@ pub(super) use record::Record;
 pub(crate) use search::{branch_cut, branch_cut_with_checkpoint};
 
 /// The first local search is short, because the root LP soon guides a better one.
-pub(super) const FIRST_KICKS_PER_STOP: usize = 1;
+pub(super) const FIRST_EFFORT: usize = 1;
 
 struct Tree<'a> {
     model: &'a Model<'a>,

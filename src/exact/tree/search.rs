@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock};
 use super::frontier::Frontier;
 use super::record::Record;
 use super::restore::{Restored, restore};
-use super::{FIRST_KICKS_PER_STOP, Root, Tree};
+use super::{FIRST_EFFORT, Root, Tree};
 use crate::checkpoint::{self, Best, Floor, Keeper};
 use crate::error::Result;
 use crate::exact::incumbent::{Incumbent, lock};
@@ -114,7 +114,7 @@ impl<'a> Search<'a> {
         let start = tour.iter().chain(self.task.start).min_by_key(|tour| tour.cost());
         let keep = |tour: &Tour, floor| *lock(&self.warmth) = Some((tour.clone(), floor));
         let Some(WarmUp { incumbent, stats: warm_up }) =
-            warm_up_from(self.task, start, FIRST_KICKS_PER_STOP, floor, &keep)
+            warm_up_from(self.task, start, FIRST_EFFORT, floor, &keep)
         else {
             return Ok(stats);
         };

@@ -5,11 +5,12 @@
 //! the others cost exactly 1 more. So one search serves all 16 pairs of headings.
 
 use std::hint::select_unpredictable;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::Maze;
 use super::rules::{STEP, TURN};
-use crate::problem::{Cost, DEPOT, Leg, LegSearch, Legs, Port, Stop};
+use crate::problem::{Cost, DEPOT, Leg, LegSearch, Legs, Port, Stop, Visit};
 
 /// A cost above four bits that hold a set of departure headings.
 type Label = u32;
@@ -104,6 +105,75 @@ impl Terrain {
         [tile - self.width, tile + 1, tile + self.width, tile - 1]
     }
 
+    /// Meets the tiles of the other coins, the nearest first, for as long as `meet` returns true. Every
+    /// arrival that is at most one turn dearer than such a tile is known by then.
+    fn search(
+        &self,
+        memory: &mut Labels,
+        from: Stop,
+        departures: Range<Port>,
+        mut meet: impl FnMut(&Labels, u32) -> bool,
+    ) {
+        let source = self.stops[from] as usize;
+        let first = |heading: usize| {
+            if departures.contains(&(heading as Port)) { 1 << heading } else { UNREACHED << 4 }
+        };
+        (memory.labels[source], memory.least[source]) = (std::array::from_fn(first), 0);
+        let mut current = Bucket { tiles: vec![source as u32], count: 1 };
+        let (mut cost, mut idle, mask) = (0, 0, memory.buckets.len() - 1);
+        'search: while idle <= mask {
+            idle = if current.count == 0 { idle + 1 } else { 0 };
+            self.settle_all(memory, &mut current, cost);
+            for &tile in &current.tiles[..std::mem::take(&mut current.count)] {
+                if self.tiles[tile as usize] & COIN != 0 && cost > 0 && !meet(memory, tile) {
+                    break 'search;
+                }
+            }
+            cost += 1;
+            std::mem::swap(&mut current, &mut memory.buckets[cost as usize & mask]);
+        }
+        memory.clear(source);
+    }
+
+    /// The cell and the heading after each move of a cheapest way to a coin.
+    pub(super) fn way(
+        &self,
+        memory: &mut Labels,
+        (from, leave): Visit,
+        (to, enter): Visit,
+    ) -> Vec<(usize, usize)> {
+        let mut way = Vec::new();
+        self.search(memory, from, leave..leave + 1, |memory, tile| {
+            if tile == self.stops[to] {
+                way = self.trace_back(memory, tile as usize, enter.into());
+            }
+            way.is_empty()
+        });
+        way.pop_if(|(_, heading)| *heading == usize::from(leave));
+        let cell = |tile: usize| (tile / self.width - 1) * (self.width - 2) + tile % self.width - 1;
+        way.into_iter().rev().map(|(tile, heading)| (cell(tile), heading)).collect()
+    }
+
+    /// The tiles and headings from a settled tile back to the first step of a search in one heading.
+    fn trace_back(
+        &self,
+        memory: &Labels,
+        mut tile: usize,
+        mut heading: usize,
+    ) -> Vec<(usize, usize)> {
+        let (arrival, mut way) = (|tile: usize, k: usize| memory.labels[tile][k] >> 4, Vec::new());
+        while memory.least[tile] > 0 {
+            way.push((tile, heading));
+            if arrival(tile, heading) == memory.least[tile] {
+                tile = self.neighbours(tile)[heading ^ 2];
+            } else {
+                heading = (0..4).min_by_key(|&k| arrival(tile, k)).unwrap_or(heading);
+            }
+        }
+        way.push((tile, heading));
+        way
+    }
+
     /// Settles the tiles that wait with `cost`, and leaves them in `current`.
     fn settle_all(&self, memory: &mut Labels, current: &mut Bucket, cost: u32) {
         // Leave out the tiles that have found a cheaper way since they joined.
@@ -195,29 +265,11 @@ impl LegSearch for Terrain {
     }
 
     fn outward(&self, memory: &mut Labels, from: Stop, meet: &mut dyn FnMut(Stop, &[Leg]) -> bool) {
-        let (source, departures) = (self.stops[from] as usize, departures(from));
-        let first = |heading: usize| {
-            if heading < departures.into() { 1 << heading } else { UNREACHED << 4 }
-        };
-        (memory.labels[source], memory.least[source]) = (std::array::from_fn(first), 0);
-        let (mut current, mut legs) = (Bucket { tiles: vec![source as u32], count: 1 }, Vec::new());
-        let (mut cost, mut idle, mask) = (0, 0, memory.buckets.len() - 1);
-        'search: while idle <= mask {
-            idle = if current.count == 0 { idle + 1 } else { 0 };
-            self.settle_all(memory, &mut current, cost);
-            // Every arrival that is at most one turn dearer than these tiles is known now.
-            for tile in &current.tiles[..std::mem::take(&mut current.count)] {
-                if self.tiles[*tile as usize] & COIN != 0 && cost > 0 {
-                    memory.legs_to(*tile as usize, departures, &mut legs);
-                    if !meet(1 + self.stops[1..].partition_point(|coin| coin < tile), &legs) {
-                        break 'search;
-                    }
-                }
-            }
-            cost += 1;
-            std::mem::swap(&mut current, &mut memory.buckets[cost as usize & mask]);
-        }
-        memory.clear(source);
+        let (departures, mut legs) = (departures(from), Vec::new());
+        self.search(memory, from, 0..departures, |memory, tile| {
+            memory.legs_to(tile as usize, departures, &mut legs);
+            meet(1 + self.stops[1..].partition_point(|&coin| coin < tile), &legs)
+        });
     }
 
     /// A route may end anywhere.

@@ -6,7 +6,8 @@ use super::rules::{Heading, TURN};
 use crate::games::{Reduction, Routing, StateGraph, Travel};
 use crate::graph::{Paths, along_a_curve};
 use crate::problem::{
-    Budget, Cost, DEPOT, Port, ProblemBuilder, Reversible, Searched, Site, Stop, Switch, Tour,
+    Budget, Cost, DEPOT, LegSearch, Port, ProblemBuilder, Reversible, Searched, Site, Stop, Switch,
+    Tour,
 };
 
 /// The states that the quick route may search, a tenth of a second's worth. It runs after the limit.
@@ -71,20 +72,12 @@ impl Routing for Maze {
     }
 
     fn expand(&self, tour: &Tour) -> String {
-        let mut paths = Paths::new(4 * self.grid.cells.len());
-        let mut states = vec![self.start_state()];
-        for (_, to, leg) in tour.legs().filter(|&(_, to, _)| to != DEPOT) {
-            let from = states[states.len() - 1];
-            let goal = state(self.stops[to], Heading::ALL[usize::from(leg.enter)]);
-            // Charging each move for the distance that it adds turns the search into A*.
-            let target = self.grid.tile(goal / 4);
-            let distance = |state: usize| self.grid.tile(state / 4).manhattan(target) as Cost;
-            let moves = |from, reach: &mut dyn FnMut(usize, Cost)| {
-                let before = distance(from);
-                self.moves(from, &mut |to, cost| reach(to, cost + distance(to) - before));
-            };
-            paths.search([(from, 0)], moves, |at| at == goal);
-            states.extend(&paths.path_to(goal)[1..]);
+        let terrain = Terrain::new(self);
+        let (mut memory, mut states) = (terrain.memory(), vec![self.start_state()]);
+        for (from, to, leg) in tour.legs().filter(|&(_, to, _)| to != DEPOT) {
+            let heading = states[states.len() - 1] % 4;
+            let way = terrain.way(&mut memory, (from, heading as Port), (to, leg.enter));
+            states.extend(way.into_iter().map(|(cell, heading)| 4 * cell + heading));
         }
         self.spell(&states)
     }

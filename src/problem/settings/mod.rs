@@ -38,7 +38,7 @@ impl Settings {
         folding: true,
         branching: BranchingRule::Strong,
         order: NodeOrder::BestBound,
-        neighbours: 32,
+        neighbours: 24,
         local_search: LocalSearch { effort: 1.0 },
     };
 }
