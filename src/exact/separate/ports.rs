@@ -13,12 +13,15 @@ const NEAR: usize = 24;
 const MAX_FLOWS: usize = 20_000;
 
 /// From each port this many edges get creep, and those of a usual stop this much together.
-const CREEPING_EDGES: usize = 4;
-const CREEP_PER_STOP: f64 = 0.06;
+const CREEPING_EDGES: usize = 2;
+const CREEP_PER_STOP: f64 = 0.25;
 
 pub(super) struct PortCuts {
     /// For each port, the nearest ports of other stops. A port is named by its departure.
     near: Vec<Vec<End>>,
+    /// The short edges between ports, with their creep.
+    creep: Vec<(usize, usize, f64)>,
+    marks: Marks,
     /// Changes the pairs of stops that are tried from one call to the next.
     calls: usize,
 }
@@ -65,7 +68,12 @@ impl PortCuts {
                 near[port] = least_few(list, NEAR).into_iter().map(|(_, end)| end as End).collect();
             }
         }
-        Self { near, calls: 0 }
+        let short = near.iter().enumerate().flat_map(|(port, near)| {
+            near.iter().take(CREEPING_EDGES).map(move |&other| (port, other as usize))
+        });
+        let each = CREEP_PER_STOP * problem.stops() as f64 / short.clone().count() as f64;
+        let creep = merge_edges(short.map(|(a, b)| (a, b, each)));
+        Self { near, creep, marks: Marks::new(model), calls: 0 }
     }
 
     /// Tries a few pairs of stops. If those give nothing and `thorough` is set, it tries all.
@@ -103,11 +111,7 @@ impl PortCuts {
         solution: &LpSolution,
         budget: &Budget<'_>,
     ) -> Vec<Row> {
-        let short = self.near.iter().enumerate().flat_map(|(port, near)| {
-            near.iter().take(CREEPING_EDGES).map(move |&other| (port, other as usize))
-        });
-        let creep = CREEP_PER_STOP * model.problem.stops() as f64 / short.clone().count() as f64;
-        let edges = merge_edges(support(model, solution).chain(short.map(|(a, b)| (a, b, creep))));
+        let edges = merge_edges(support(model, solution).chain(self.creep.iter().copied()));
         let mut network = Network::new(model.ends.count(), edges);
         let light = self.light_cuts(model, &mut network, 2.0 + 3.0 * CREEP_PER_STOP, budget);
         let rows = light.into_iter().map(|LightCut { side, inside, outside }| {
@@ -118,8 +122,7 @@ impl PortCuts {
             set.dedup();
             Row::subtour(model, &set, inside, outside)
         });
-        let mut marks = Marks::new(model);
-        rows.filter(|row| solution.violation(row, &mut marks) > 0.01).collect()
+        rows.filter(|row| solution.violation(row, &mut self.marks) > 0.01).collect()
     }
 
     /// The minimum cut between each stop and one other, where that is below `limit`.
@@ -139,10 +142,9 @@ impl PortCuts {
         let distance = 1 + self.calls * 7_919 % (stops - 1);
         let cut = |inside| {
             let outside = (inside + distance) % stops;
-            let sources: Vec<_> = ports(model, inside).collect();
-            let is_sink = |port: usize| model.ends.stop(port as End) == outside;
-            let (_, side) = network.cut_below(&sources, is_sink, limit)?;
-            Some(LightCut { side, inside, outside })
+            let [near, far] = [inside, outside].map(|stop| ports(model, stop).collect::<Vec<_>>());
+            let (weight, side) = network.far_cut(&near, &far);
+            (weight < limit).then_some(LightCut { side, inside, outside })
         };
         (0..stops).take_while(|_| !budget.is_spent()).filter_map(cut).collect()
     }

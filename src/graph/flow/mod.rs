@@ -1,6 +1,8 @@
 //! Minimum cuts of an undirected graph, by Dinic's blocking flows. A flow here is small and seldom
 //! goes far, so a search touches and clears only what it reaches.
 
+mod preflow;
+
 const SATURATED: f64 = 1e-9;
 const UNSEEN: u32 = u32::MAX;
 
@@ -56,11 +58,7 @@ impl Network {
         is_sink: impl Fn(usize) -> bool,
         limit: f64,
     ) -> Option<(f64, Vec<usize>)> {
-        for arc in self.used.drain(..).map(|arc| arc as usize) {
-            let back = self.arcs[arc].back as usize;
-            self.arcs[arc].residual = self.capacity[arc];
-            self.arcs[back].residual = self.capacity[arc];
-        }
+        self.clear();
         let (mut flow, mut seen, mut sinks) = (0.0, Vec::new(), Vec::new());
         while flow < limit {
             self.search(sources, &is_sink, &mut seen, &mut sinks);
@@ -71,6 +69,22 @@ impl Network {
             }
         }
         None
+    }
+
+    /// Takes back the flow of the last cut.
+    fn clear(&mut self) {
+        for arc in self.used.drain(..).map(|arc| arc as usize) {
+            let back = self.arcs[arc].back as usize;
+            self.arcs[arc].residual = self.capacity[arc];
+            self.arcs[back].residual = self.capacity[arc];
+        }
+    }
+
+    fn push(&mut self, arc: usize, amount: f64) {
+        let back = self.arcs[arc].back as usize;
+        self.used.push(arc as u32);
+        self.arcs[arc].residual -= amount;
+        self.arcs[back].residual += amount;
     }
 
     fn arcs_of(&self, node: usize) -> std::ops::Range<usize> {
@@ -115,12 +129,7 @@ impl Network {
             if self.level[node] == 0 {
                 let amount =
                     path.iter().map(|&arc| self.arcs[arc].residual).fold(f64::INFINITY, f64::min);
-                for arc in path.drain(..) {
-                    let back = self.arcs[arc].back as usize;
-                    self.used.push(arc as u32);
-                    self.arcs[arc].residual -= amount;
-                    self.arcs[back].residual += amount;
-                }
+                path.drain(..).for_each(|arc| self.push(arc, amount));
                 (total, node) = (total + amount, sink);
             }
             let feeds = |arc: &&Arc| {
@@ -161,6 +170,9 @@ mod tests {
             assert_eq!(found, lightest);
             assert_eq!(weight(side.iter().map(|node| 1 << node).sum()), lightest);
             assert!(network.cut_below(&[0], |node| node == 1, lightest).is_none());
+            let (far, far_side) = network.far_cut(&[0], &[1]);
+            assert_eq!((far, far_side.len()), (lightest, side.len()));
+            assert!(far_side.iter().all(|node| side.contains(node)));
         }
     }
 }
