@@ -70,7 +70,14 @@ impl<'a> Cutter<'a> {
     ) -> Result<Option<Arc<LpSolution>>> {
         let mut rounds = Rounds::new(self.model.problem, effort, subproblem.needs_all_cuts);
         loop {
-            let pricing = rounds.pricing();
+            let pricing = rounds.pricing(subproblem.lp.has_long_solves());
+            // The subtour LP is asked for its own value.
+            if effort != Effort::Subtours
+                && subproblem.lp.leans_toward != Some(self.incumbent.cost())
+            {
+                self.meter.enter(Phase::Lp);
+                subproblem.lp.lean_toward(&self.incumbent.tour())?;
+            }
             let Some(solution) = self.solve(subproblem, pricing == Pricing::Full)? else {
                 return Ok(None);
             };

@@ -4,7 +4,9 @@ use super::separate::Tier;
 use crate::problem::Problem;
 
 /// Every this many rounds, pricing goes on until no edge is missing, so that the bound keeps up.
-const ROUNDS_TO_FULL_PRICING: usize = 16;
+const ROUNDS_TO_FULL_PRICING: usize = 32;
+/// From this many stops on, a round takes so long that each should raise the bound.
+const LARGE: usize = 1_000;
 
 /// How much pricing a round has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,9 +48,9 @@ impl Rounds {
             _ if needs_all_cuts => Tier::Last,
             _ => Tier::Ranked,
         };
-        // Where ports bind, a round has many cuts, and new edges soon step round them.
-        let (pricing_interval, patience) =
-            if problem.has_binding_ports() { (1, 1) } else { (4, 3) };
+        // Where ports bind, a round has many cuts.
+        let patience = if problem.has_binding_ports() { 1 } else { 3 };
+        let pricing_interval = if problem.stops() < LARGE { 4 } else { 1 };
         Self { effort, values: Vec::new(), pricing_interval, patience, tier, escalated: None }
     }
 
@@ -57,12 +59,13 @@ impl Rounds {
     }
 
     /// The first cuts change the LP most, and with it the edges that it needs.
-    pub(super) fn pricing(&self) -> Pricing {
+    /// Beside a long solve, pricing costs nothing.
+    pub(super) fn pricing(&self, solves_are_long: bool) -> Pricing {
         let round = self.count() + 1;
         let is_early = !matches!(self.effort, Effort::Node { .. }) && round <= 4;
         if round.is_multiple_of(ROUNDS_TO_FULL_PRICING) || (is_early && round == 4) {
             Pricing::Full
-        } else if is_early || round.is_multiple_of(self.pricing_interval) {
+        } else if is_early || solves_are_long || round.is_multiple_of(self.pricing_interval) {
             Pricing::Once
         } else {
             Pricing::None

@@ -87,7 +87,7 @@ impl<'a> Subproblem<'a> {
             // With room for many legs, the searches would cover the whole grid before they gave up.
             Live::All
                 if !model.problem.is_tabulated()
-                    && room > 8 * i128::from(incumbent.usual_leg()) * UNIT =>
+                    && room > 2 * i128::from(incumbent.usual_leg()) * UNIT =>
             {
                 return None;
             }

@@ -2,6 +2,7 @@
 //! of any edge can be found. `docs/model.md` shows why each is valid.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::OnceLock;
 
 use super::mark::Mark;
 use super::model::{Edge, Model};
@@ -50,6 +51,7 @@ pub(in crate::exact) struct Row {
     pub(in crate::exact) key: u64,
     /// The separator that found it.
     pub(in crate::exact) family: Option<CutFamily>,
+    teeth: OnceLock<Vec<[Vec<Stop>; 2]>>,
 }
 
 impl Row {
@@ -71,7 +73,15 @@ impl Row {
         };
         (marks.iter().fold(0, mix), &stop_terms, rhs, std::mem::discriminant(&kind))
             .hash(&mut hasher);
-        Self { kind, marks, stop_terms, rhs, key: hasher.finish(), family: None }
+        Self {
+            kind,
+            marks,
+            stop_terms,
+            rhs,
+            key: hasher.finish(),
+            family: None,
+            teeth: OnceLock::new(),
+        }
     }
 
     /// The cut around `set`, which holds all of `inside` and nothing of `outside`. It is written
@@ -236,6 +246,15 @@ impl Row {
             }
         }
         dominoes
+    }
+
+    /// The same by the stops whose first ends they hold. They are kept, because every round asks.
+    pub(in crate::exact) fn teeth(&self, model: &Model<'_>) -> &[[Vec<Stop>; 2]] {
+        let first =
+            |end| Some(model.ends.stop(end)).filter(|&stop| model.ends.of(stop).start == end);
+        let stops = |half: Vec<End>| half.into_iter().filter_map(first).collect();
+        self.teeth
+            .get_or_init(|| self.dominoes().into_iter().map(|domino| domino.map(stops)).collect())
     }
 
     /// The ends that have a fee, each with it.

@@ -77,6 +77,15 @@ impl LpSolution {
         1.0 - model.skip_column(stop).map_or(0.0, |column| self.own[column])
     }
 
+    /// The first of some stops that is left out least.
+    pub(in crate::exact) fn most_visited(
+        &self,
+        model: &Model<'_>,
+        stops: impl Iterator<Item = Stop>,
+    ) -> Option<Stop> {
+        stops.min_by(|&a, &b| self.visit(model, b).total_cmp(&self.visit(model, a)))
+    }
+
     /// By how much the solution falls short of a row. It is negative if the row is slack.
     pub(in crate::exact) fn violation(&self, row: &Row, marks: &mut Marks) -> f64 {
         let mut sum: f64 =

@@ -16,9 +16,9 @@ use rand::RngExt;
 use super::MIN_COMB_VIOLATION;
 use super::modulo_two::{Basis, Graph};
 use super::pieces::{Kind, Piece, Pieces};
-use super::support::Support;
+
 use crate::exact::lp::{Domino, LpSolution, Mark, Model, Row};
-use crate::problem::{Budget, Random};
+use crate::problem::{Budget, Random, Stop};
 
 /// How often a piece may be in the combs of one round, on average. Combs that share most of
 /// their pieces are nearly the same cut.
@@ -33,10 +33,8 @@ pub(super) fn separate(
     budget: &Budget<'_>,
 ) -> Vec<Row> {
     let stops = model.problem.stops();
-    // A forked stop cannot be split or anchor a domino, so a fork that gains little is left to chance.
-    let support = &Support::forked(model, solution, |loss| loss > 0.15 * random.random::<f64>());
-    let graph = &Graph::new(model, solution, support, random);
-    let Some(all) = &Pieces::new(model, solution, support, graph, rows, random) else {
+    let graph = &Graph::new(model, solution, random);
+    let Some(all) = &Pieces::new(model, solution, graph, rows, random) else {
         return Vec::new();
     };
     let mut borders = Vec::new();
@@ -58,7 +56,7 @@ pub(super) fn separate(
         is_fresh
     });
     let combs =
-        fresh.take(15 + stops / 8).filter_map(|border| comb(model, support, graph, all, border));
+        fresh.take(15 + stops / 8).filter_map(|border| comb(model, solution, graph, all, border));
     combs.map(|row| row.with_fees(model, solution)).collect()
 }
 
@@ -95,61 +93,60 @@ fn eliminate(
 /// The row whose handle has this border, before its fees.
 fn comb(
     model: &Model<'_>,
-    support: &Support,
+    solution: &LpSolution,
     graph: &Graph,
     all: &Pieces,
     border: &[usize],
 ) -> Option<Row> {
     let mut is_border = vec![false; graph.edges.len()];
-    let (mut dominoes, mut splits) = (Vec::new(), Vec::new());
+    let (mut teeth, mut splits) = (Vec::new(), Vec::new());
     for piece in border.iter().map(|&piece| &all.pieces[piece]) {
         match piece.kind {
             Kind::Edge(edge) => is_border[edge] ^= true,
-            Kind::Split(stop) => {
-                is_border[piece.vector] ^= true;
-                splits.push(stop);
+            Kind::Split(stop, crosses_fork) => {
+                let (split, fork) = graph.inside(stop);
+                split.chain(fork.filter(|_| crosses_fork)).for_each(|edge| is_border[edge] ^= true);
+                // To split a stop in both ways is only to cross its fork.
+                if splits.extract_if(.., |other| *other == stop).count() == 0 {
+                    splits.push(stop);
+                }
             }
             Kind::Merged(forest, halves) => {
-                dominoes.push(halves.map(|half| all.forests[forest].members(half)))
+                teeth.push(halves.map(|half| all.forests[forest].members(half)))
             }
-            Kind::Known(domino) => dominoes.push(all.known[domino].clone()),
+            Kind::Known(domino) => teeth.push(all.known[domino].clone()),
         }
     }
-    if dominoes.len() > Mark::MAX_DOMINOES {
+    if teeth.len() > Mark::MAX_DOMINOES {
         return None;
     }
-    for domino in &mut dominoes {
-        domino.iter_mut().for_each(|half| half.sort_unstable());
-        domino.sort_by_key(|half| (half.len(), half[0]));
-        let rest = (0..support.nodes())
-            .filter(|node| domino.iter().all(|half| half.binary_search(node).is_err()));
-        rest.clone().find(|&node| support.is_whole(node))?;
+    let stops = model.problem.stops();
+    for halves in &mut teeth {
+        halves.sort_by_key(|half| (half.len(), half[0]));
+        rest(stops, halves).next()?;
         // A, B and the rest play equal parts, so the two smallest are taken.
-        if domino[0].len() + 2 * domino[1].len() > support.nodes() {
-            domino[1] = rest.collect();
+        if halves[0].len() + 2 * halves[1].len() > stops {
+            halves[1] = rest(stops, halves).collect();
         }
-        for (edge, other) in domino[0].iter().flat_map(|&node| graph.around(node)) {
-            is_border[edge] ^= domino[1].binary_search(&other).is_ok();
-        }
+        graph.middle(halves).for_each(|edge| is_border[edge] ^= true);
     }
-    dominoes.sort_unstable();
+    teeth.sort_unstable();
     splits.sort_unstable();
-    let anchors_of = |[a, b]: &[Vec<usize>; 2]| {
-        let rest = (0..support.nodes())
-            .filter(|node| a.binary_search(node).is_err() && b.binary_search(node).is_err());
-        Some([
-            support.anchor(a.iter().copied())?,
-            support.anchor(b.iter().copied())?,
-            support.anchor(rest)?,
-        ])
+    let ends = |half: &Vec<Stop>| half.iter().flat_map(|&stop| model.ends.of(stop)).collect();
+    let dominoes: Vec<Domino> = teeth.iter().map(|halves| halves.each_ref().map(ends)).collect();
+    let comb = Row::comb(&graph.handle(&is_border), &dominoes, splits);
+    if !model.problem.has_optional_stops() {
+        return Some(comb);
+    }
+    let anchors = |halves: &[Vec<Stop>; 2]| {
+        let [a, b] =
+            halves.each_ref().map(|half| solution.most_visited(model, half.iter().copied()));
+        Some([a?, b?, solution.most_visited(model, rest(stops, halves))?])
     };
-    let anchors = dominoes
-        .iter()
-        .filter(|_| model.problem.has_optional_stops())
-        .map(anchors_of)
-        .collect::<Option<_>>()?;
-    let ends =
-        |half: Vec<usize>| half.into_iter().flat_map(|node| support.ends(model, node)).collect();
-    let dominoes: Vec<Domino> = dominoes.into_iter().map(|domino| domino.map(ends)).collect();
-    Some(Row::comb(&graph.handle(&is_border), &dominoes, splits).with_anchors(model, anchors))
+    Some(comb.with_anchors(model, teeth.iter().map(anchors).collect::<Option<_>>()?))
+}
+
+/// The stops in neither half of a domino.
+fn rest(stops: usize, halves: &[Vec<Stop>; 2]) -> impl Iterator<Item = Stop> {
+    (0..stops).filter(|stop| halves.iter().all(|half| half.binary_search(stop).is_err()))
 }

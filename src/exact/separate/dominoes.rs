@@ -8,18 +8,18 @@ use std::collections::BinaryHeap;
 
 use rand::RngExt;
 
-use super::support::Support;
+use crate::exact::lp::{LpSolution, Model};
 use crate::problem::Random;
 
 /// No cluster is grown that more than this crosses.
-const MAX_CROSSING: f64 = 3.6;
+const MAX_CROSSING: f64 = 3.1;
 
-/// A forest of merges. The first clusters are the single nodes.
+/// A forest of merges. The first clusters are the single stops.
 pub(in crate::exact) struct Clusters {
-    nodes: usize,
+    stops: usize,
     /// For each merged cluster, its two parts.
     parts: Vec<[usize; 2]>,
-    /// How many whole stops each cluster holds.
+    /// How many stops each cluster holds.
     pub(in crate::exact) sizes: Vec<usize>,
     pub(in crate::exact) crossings: Vec<f64>,
     /// For each cluster, the least that one of its stops is left out.
@@ -38,7 +38,7 @@ impl Clusters {
     pub(in crate::exact) fn members(&self, cluster: usize) -> Vec<usize> {
         let (mut members, mut open) = (Vec::new(), vec![cluster]);
         while let Some(cluster) = open.pop() {
-            match cluster.checked_sub(self.nodes) {
+            match cluster.checked_sub(self.stops) {
                 Some(merged) => open.extend(self.parts[merged]),
                 None => members.push(cluster),
             }
@@ -49,7 +49,7 @@ impl Clusters {
 }
 
 /// What is to be told of the dominoes that turn up. A bundle of edges has a label: that of a single
-/// edge is its index in the support, and `unite` makes the label of two bundles together.
+/// edge is its index among the solution's pairs, and `unite` makes the label of two bundles together.
 pub(in crate::exact) trait Watcher {
     fn unite(&mut self, _a: usize, _b: usize) -> usize {
         0
@@ -62,23 +62,22 @@ impl Watcher for () {}
 
 /// Merges the pair of clusters that least would cross, over and over. `noise` blurs that order.
 pub(in crate::exact) fn clusters(
-    support: &Support,
+    model: &Model<'_>,
+    solution: &LpSolution,
     noise: f64,
     random: &mut Random,
     watcher: &mut impl Watcher,
 ) -> Clusters {
-    let nodes = support.nodes();
-    let sizes: Vec<_> = (0..nodes).map(|node| usize::from(support.is_whole(node))).collect();
-    let stops: usize = sizes.iter().sum();
+    let stops = model.problem.stops();
     let mut forest = Clusters {
-        nodes,
+        stops,
         parts: Vec::new(),
-        sizes,
-        crossings: vec![0.0; nodes],
-        skips: (0..nodes).map(|node| support.skip(node)).collect(),
+        sizes: vec![1; stops],
+        crossings: vec![0.0; stops],
+        skips: (0..stops).map(|stop| 1.0 - solution.visit(model, stop)).collect(),
     };
-    let mut bundles: Vec<Vec<Bundle>> = vec![Vec::new(); nodes];
-    for (label, &(a, b, weight)) in support.edges.iter().enumerate() {
+    let mut bundles: Vec<Vec<Bundle>> = vec![Vec::new(); stops];
+    for (label, &(a, b, weight)) in solution.pairs.iter().enumerate() {
         for (own, other) in [(a, b), (b, a)] {
             bundles[own].push(Bundle { other, weight, label });
             forest.crossings[own] += weight;
@@ -93,14 +92,8 @@ pub(in crate::exact) fn clusters(
         let (b, size) = (bundle.other, forest.sizes[a] + forest.sizes[bundle.other]);
         let crossing = forest.crossings[a] + forest.crossings[b] - 2.0 * bundle.weight;
         if size < stops {
-            if forest.sizes[a] > 0 && forest.sizes[b] > 0 {
-                watcher.domino(
-                    [a, b],
-                    size,
-                    crossing + bundle.weight + 2.0 * (forest.skips[a] + forest.skips[b]) - 3.0,
-                    bundle.label,
-                );
-            }
+            let skips = 2.0 * (forest.skips[a] + forest.skips[b]);
+            watcher.domino([a, b], size, crossing + bundle.weight + skips - 3.0, bundle.label);
             let crossing = crossing + 2.0 * forest.skips[a].min(forest.skips[b]);
             if crossing < MAX_CROSSING {
                 let key = (crossing + noise * random.random::<f64>()) * 1e6;

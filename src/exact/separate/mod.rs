@@ -9,7 +9,7 @@ mod pool;
 mod ports;
 mod stars;
 mod subtours;
-mod support;
+
 mod switches;
 #[cfg(test)]
 mod tests;
@@ -21,7 +21,7 @@ use std::time::Instant;
 pub(super) use dominoes::clusters;
 pub(super) use pool::Pool;
 pub(super) use subtours::separate as subtour_cuts;
-pub(super) use support::Support;
+
 pub(super) use switches::all_switch_cuts;
 
 use super::lp::{LpSolution, Marks, Model, Row};

@@ -2,19 +2,23 @@
 
 use rand::RngExt;
 
-use super::support::Support;
+use super::forks::Fork;
 use crate::exact::lp::{LpSolution, Model, merge_edges};
-use crate::problem::{End, Random};
+use crate::problem::{End, Random, Stop};
 
 /// Memory grows with the square of the number of cycles, and time with its cube.
 const MAX_CYCLES: usize = 8_000;
 
-/// The support graph in which a stop that is mostly passed straight is split in two nodes, with
-/// the two ends of every pass apart and an edge between them. Node `v` of the support is `2v` here,
-/// and `2v + 1` if it is split.
+/// A split costs a comb the stop's switches, so it is of no use where they are many.
+const MAX_SWITCHES: f64 = 0.7;
+
+/// The support graph in which a stop has up to four nodes, from four times its number on. One that
+/// is mostly passed straight is *split*: the two ends of every pass lie apart, with an edge between
+/// them. One that is used in two axes *forks*: they lie apart, with an edge between their first nodes.
 pub(super) struct Graph {
     node_of: Vec<usize>,
-    /// Nodes and weight, the lower node first.
+
+    /// Nodes and weight, in order and with the lower node first.
     pub(super) edges: Vec<(usize, usize, f64)>,
     incident: Vec<Vec<usize>>,
     /// A spanning tree: each node but the root with the edge to its parent, parents first.
@@ -22,36 +26,27 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    pub(super) fn new(
-        model: &Model<'_>,
-        solution: &LpSolution,
-        support: &Support,
-        random: &mut Random,
-    ) -> Self {
-        /// A split costs a comb the stop's switches, so it is of no use where they are many.
-        const MAX_SWITCHES: f64 = 0.7;
-        let ends = &model.ends;
-        let mut node_of: Vec<_> =
-            (0..ends.count() as End).map(|end| 2 * support.node_of(end)).collect();
-        let is_fork = |&&(a, b, _): &&(usize, usize, f64)| support.stop(a) == support.stop(b);
-        let mut edges: Vec<_> = support
-            .edges
-            .iter()
-            .filter(is_fork)
-            .map(|&(a, b, weight)| (2 * a, 2 * b, weight))
-            .collect();
-        // A split must be passed by every tour.
-        let is_passed =
-            |&stop: &usize| support.is_whole(stop) && model.problem.prize(stop).is_none();
-        for stop in (0..model.problem.stops()).filter(is_passed) {
-            if solution.own(model, stop) < MAX_SWITCHES
+    pub(super) fn new(model: &Model<'_>, solution: &LpSolution, random: &mut Random) -> Self {
+        let Model { problem, ends, .. } = model;
+        let mut node_of: Vec<_> = (0..ends.count() as End).map(|end| 4 * ends.stop(end)).collect();
+        let mut edges = Vec::new();
+        for stop in 0..problem.stops() {
+            let (node, fork) = (4 * stop, Fork::of(model, solution, stop));
+            if let Some(Fork { pass, bends, .. }) = fork {
+                pass.iter().for_each(|&end| node_of[end as usize] += 2);
+                edges.push((node, node + 2, bends));
+            }
+            // A split must be passed by every tour.
+            if problem.prize(stop).is_none()
+                && solution.own(model, stop) < MAX_SWITCHES
                 && ends.of(stop).all(|end| ends.opposite(end) != end)
             {
                 for end in ends.of(stop).filter(|&end| end < ends.opposite(end)) {
                     let swaps = ends.is_folded(stop) && random.random();
                     node_of[if swaps { end } else { ends.opposite(end) } as usize] += 1;
                 }
-                edges.push((2 * stop, 2 * stop + 1, 1.0));
+                edges.push((node, node + 1, 1.0));
+                edges.extend(fork.map(|_| (node + 2, node + 3, 1.0)));
             }
         }
         let legs = solution
@@ -59,14 +54,40 @@ impl Graph {
             .iter()
             .map(|(edge, value)| (node_of[edge.a as usize], node_of[edge.b as usize], *value));
         let edges = merge_edges(legs.chain(edges));
-        let mut incident = vec![Vec::new(); 2 * support.nodes()];
+        let mut incident = vec![Vec::new(); 4 * problem.stops()];
         for (index, &(a, b, _)) in edges.iter().enumerate() {
             incident[a].push(index);
             incident[b].push(index);
         }
+
         let mut graph = Self { node_of, edges, incident, tree: Vec::new() };
         graph.grow_tree();
         graph
+    }
+
+    /// The edge between two nodes, the lower first.
+    fn edge(&self, a: usize, b: usize) -> Option<usize> {
+        self.incident[a].iter().copied().find(|&edge| self.edges[edge].1 == b)
+    }
+
+    /// The edges that a handle crosses to split a stop, which are none if it cannot, and the stop's fork.
+    pub(super) fn inside(
+        &self,
+        stop: Stop,
+    ) -> (impl Iterator<Item = usize> + Clone + use<>, Option<usize>) {
+        let node = 4 * stop;
+        let split = [self.edge(node, node + 1), self.edge(node + 2, node + 3)];
+        (split.into_iter().flatten(), self.edge(node, node + 2))
+    }
+
+    /// Whether a handle may cross the edge by itself.
+    pub(super) fn stands_alone(&self, edge: usize) -> bool {
+        self.edges[edge].0 / 2 != self.edges[edge].1 / 2
+    }
+
+    /// The stops at an edge, the lower first.
+    pub(super) fn stops(&self, edge: usize) -> [Stop; 2] {
+        [self.edges[edge].0 / 4, self.edges[edge].1 / 4]
     }
 
     fn across(&self, edge: usize, node: usize) -> usize {
@@ -88,12 +109,16 @@ impl Graph {
         }
     }
 
-    /// The edges at a node of the support, each with the one at its other end.
-    pub(super) fn around(&self, node: usize) -> impl Iterator<Item = (usize, usize)> + '_ {
-        let at = move |node: usize| {
-            self.incident[node].iter().map(move |&edge| (edge, self.across(edge, node) / 2))
-        };
-        at(2 * node).chain(at(2 * node + 1))
+    /// The edges between two sets of stops, of which the second is in order.
+    pub(super) fn middle<'a>(
+        &'a self,
+        [a, b]: &'a [Vec<Stop>; 2],
+    ) -> impl Iterator<Item = usize> + 'a {
+        a.iter().flat_map(|&stop| 4 * stop..4 * stop + 4).flat_map(move |node| {
+            let leads_over =
+                move |&edge: &usize| b.binary_search(&(self.across(edge, node) / 4)).is_ok();
+            self.incident[node].iter().copied().filter(leads_over)
+        })
     }
 
     /// For each edge in order, the fundamental cycles that it lies on. `None` unless the graph is

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::MIN_COMB_VIOLATION;
 use super::dominoes::{Clusters, Watcher, clusters};
 use super::modulo_two::{Graph, Vectors};
-use super::support::Support;
+
 use crate::exact::lp::{LpSolution, Model, Row, RowKind};
 use crate::problem::{Random, Stop};
 
@@ -17,7 +17,8 @@ const MAX_SLACK: f64 = 0.7;
 pub(super) enum Kind {
     /// An edge of the graph.
     Edge(usize),
-    Split(Stop),
+    /// A stop, and whether its fork is crossed too.
+    Split(Stop, bool),
     /// Two clusters of one forest.
     Merged(usize, [usize; 2]),
     /// A domino of a row of the LP.
@@ -44,7 +45,7 @@ pub(super) struct Pieces {
     pub(super) pieces: Vec<Piece>,
     /// The best odd piece for each vector.
     odd: HashMap<u64, usize>,
-    /// The vector of all edges between two stops, for each edge of the support.
+    /// For each of the solution's pairs of stops, the vector of all edges between them.
     bundles: Vec<usize>,
     pub(super) forests: Vec<Clusters>,
     pub(super) known: Vec<[Vec<usize>; 2]>,
@@ -55,7 +56,6 @@ impl Pieces {
     pub(super) fn new(
         model: &Model<'_>,
         solution: &LpSolution,
-        support: &Support,
         graph: &Graph,
         rows: &[Arc<Row>],
         random: &mut Random,
@@ -68,29 +68,33 @@ impl Pieces {
             forests: Vec::new(),
             known: Vec::new(),
         };
-        let mut bundles = vec![Vec::new(); support.edges.len()];
-        for (index, &(a, b, weight)) in graph.edges.iter().enumerate() {
-            let pair = (a / 2, b / 2);
-            if pair.0 == pair.1 {
-                all.offer(Kind::Split(pair.0), solution.own(model, pair.0), 1, index);
-            } else {
-                bundles[support.edges.partition_point(|edge| (edge.0, edge.1) < pair)].push(index);
-                if weight < 1.0 - MIN_COMB_VIOLATION {
-                    all.pieces.push(Piece {
-                        kind: Kind::Edge(index),
-                        cost: weight,
-                        size: 0,
-                        vector: index,
-                    });
-                }
+        for (edge, &(_, _, cost)) in graph.edges.iter().enumerate() {
+            if graph.stands_alone(edge) && cost < 1.0 - MIN_COMB_VIOLATION {
+                all.pieces.push(Piece { kind: Kind::Edge(edge), cost, size: 0, vector: edge });
             }
         }
-        all.bundles = bundles.into_iter().map(|edges| all.vectors.sum(edges)).collect();
-        for noise in [0.01, 0.1, 0.3, 0.6] {
-            let forest = clusters(support, noise, random, &mut all);
+        for stop in 0..model.problem.stops() {
+            let (split, fork) = graph.inside(stop);
+            // Either end of the one axis may lie with the first end of the other.
+            for fork in std::iter::once(None)
+                .chain(fork.map(Some))
+                .filter(|_| split.clone().next().is_some())
+            {
+                let vector = all.vectors.sum(split.clone().chain(fork));
+                all.offer(Kind::Split(stop, fork.is_some()), solution.own(model, stop), 1, vector);
+            }
+        }
+        let edges = (0..graph.edges.len()).map(|edge| (graph.stops(edge), edge));
+        let mut edges: Vec<_> = edges.filter(|([a, b], _)| a != b).collect();
+        edges.sort_unstable();
+        let bundles = edges.chunk_by(|a, b| a.0 == b.0);
+        all.bundles =
+            bundles.map(|bundle| all.vectors.sum(bundle.iter().map(|edge| edge.1))).collect();
+        for noise in [0.01, 0.1, 0.3] {
+            let forest = clusters(model, solution, noise, random, &mut all);
             all.forests.push(forest);
         }
-        known_dominoes(support, rows, &mut all);
+        known_dominoes(model, solution, rows, &mut all);
         Some(all)
     }
 
@@ -130,38 +134,41 @@ impl Watcher for Pieces {
 }
 
 /// Offers the dominoes of the combs in the LP, which often serve again with another handle.
-fn known_dominoes(support: &Support, rows: &[Arc<Row>], all: &mut Pieces) {
-    let around = support.around();
-    let mut half_of = vec![None; support.nodes()];
-    for domino in rows
-        .iter()
-        .filter(|row| matches!(row.kind, RowKind::Comb { .. }))
-        .flat_map(|row| row.dominoes())
-    {
-        let halves = [0, 1].map(|half| {
-            let nodes = domino[half].iter().map(|&end| support.node_of(end));
-            nodes
-                .filter(|&node| half_of[node].is_none() && half_of[node].replace(half).is_none())
-                .collect::<Vec<_>>()
-        });
-        let (mut slack, mut middle) = (-3.0, Vec::new());
-        for &node in halves.iter().flatten() {
-            for &(other, edge) in &around[node] {
-                let is_middle = (half_of[node], half_of[other]) == (Some(0), Some(1));
-                slack +=
-                    if is_middle || half_of[other].is_none() { support.edges[edge].2 } else { 0.0 };
-                middle.extend(is_middle.then_some(all.bundles[edge]));
+fn known_dominoes(model: &Model<'_>, solution: &LpSolution, rows: &[Arc<Row>], all: &mut Pieces) {
+    let mut around = vec![Vec::new(); model.problem.stops()];
+    for (pair, &(a, b, value)) in solution.pairs.iter().enumerate() {
+        around[a].push((b, value, pair));
+        around[b].push((a, value, pair));
+    }
+    let (mut half_of, mut middle) = (vec![None; around.len()], Vec::new());
+    let combs = rows.iter().filter(|row| matches!(row.kind, RowKind::Comb { .. }));
+    for halves in combs.flat_map(|row| row.teeth(model)) {
+        for (half, stops) in halves.iter().enumerate() {
+            stops.iter().for_each(|&stop| half_of[stop] = Some(half));
+        }
+        let mut slack = -3.0;
+        for &stop in halves.iter().flatten() {
+            for &(other, value, pair) in &around[stop] {
+                let is_middle = (half_of[stop], half_of[other]) == (Some(0), Some(1));
+                slack += if is_middle || half_of[other].is_none() { value } else { 0.0 };
+                middle.extend(is_middle.then_some(all.bundles[pair]));
             }
         }
-        halves.iter().flatten().for_each(|&node| half_of[node] = None);
-        let anchors = halves.iter().filter_map(|half| support.anchor(half.iter().copied()));
-        slack += 2.0 * anchors.map(|anchor| support.skip(anchor)).sum::<f64>();
-        let [a, b] =
-            [0, 1].map(|half| halves[half].iter().filter(|&&node| support.is_whole(node)).count());
-        if slack < MAX_SLACK && a > 0 && b > 0 {
-            let vector = all.vectors.sum(middle);
-            all.offer(Kind::Known(all.known.len()), slack, a + b, vector);
-            all.known.push(halves);
+        halves.iter().flatten().for_each(|&stop| half_of[stop] = None);
+        let anchors = halves.iter().map(|half| solution.most_visited(model, half.iter().copied()));
+        slack += anchors
+            .map(|anchor| 2.0 - 2.0 * anchor.map_or(0.0, |stop| solution.visit(model, stop)))
+            .sum::<f64>();
+        if slack < MAX_SLACK {
+            let vector = all.vectors.sum(middle.iter().copied());
+            all.offer(
+                Kind::Known(all.known.len()),
+                slack,
+                halves[0].len() + halves[1].len(),
+                vector,
+            );
+            all.known.push(halves.clone());
         }
+        middle.clear();
     }
 }

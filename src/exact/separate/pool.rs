@@ -40,7 +40,11 @@ impl Pool {
         let rows = self.rows().into_iter().map(|row| (solution.violation(&row, marks), row));
         let found: Vec<_> = rows.filter(|&(violation, _)| violation > MIN_VIOLATION).collect();
         let used: HashSet<_> = found.iter().map(|(_, row)| row.key).collect();
-        lock(&self.0).rows.sort_by_cached_key(|row| used.contains(&row.key));
+        if !used.is_empty() {
+            let rows = &mut lock(&self.0).rows;
+            let mut fresh: Vec<_> = rows.extract_if(.., |row| used.contains(&row.key)).collect();
+            rows.append(&mut fresh);
+        }
         found
     }
 }

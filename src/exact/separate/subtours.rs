@@ -16,11 +16,9 @@ pub(in crate::exact) fn separate(
         return around_optional_stops(model, solution, budget);
     }
     let stops = model.problem.stops();
-    let mut sets = components(stops, solution);
-    if sets.len() == 1 {
-        sets = light_cuts(stops, solution, budget);
-    }
-    sets.iter().map(|set| cut(model, set, set[0], None)).collect()
+    let parts = components(stops, solution).into_iter().filter(|part| part.len() < stops);
+    let sets = parts.chain(light_cuts(stops, solution, budget));
+    sets.map(|set| cut(model, &set, set[0], None)).collect()
 }
 
 /// The stops of each connected part of the support.
@@ -42,7 +40,7 @@ fn cut(model: &Model<'_>, set: &[Stop], inside: Stop, outside: Option<Stop>) -> 
     Row::subtour(model, &ends, inside, outside)
 }
 
-/// Sets that less than 2 crosses. If any exists, one is found.
+/// Sets that less than 2 crosses. If the support is connected and any exists, one is found.
 fn light_cuts(stops: usize, solution: &LpSolution, budget: &Budget<'_>) -> Vec<Vec<Stop>> {
     let Shrunk { members, edges, mut light } = Shrunk::new(stops, solution);
     let pairs = edges
@@ -51,18 +49,27 @@ fn light_cuts(stops: usize, solution: &LpSolution, budget: &Budget<'_>) -> Vec<V
         .flat_map(|(a, list)| list.range(a..).map(move |(&b, &weight)| (a, b, weight)));
     let mut network = Network::new(stops, pairs);
     // Each node is cut from all those before it. The first node beyond a lightest cut finds it.
-    let mut order = vec![(0..stops).find(|&node| !members[node].is_empty()).unwrap_or(0)];
-    let mut rank = vec![usize::MAX; stops];
-    rank[order[0]] = 0;
+    let (mut order, mut rank, mut roots) = (Vec::new(), vec![usize::MAX; stops], 0..stops);
     let mut next = 0;
-    while let Some(&node) = order.get(next).filter(|_| !budget.is_spent()) {
+    while !budget.is_spent() {
+        let is_root = next == order.len();
+        if is_root {
+            let Some(root) =
+                roots.find(|&node| !members[node].is_empty() && rank[node] == usize::MAX)
+            else {
+                break;
+            };
+            rank[root] = next;
+            order.push(root);
+        }
+        let node = order[next];
         for &other in edges[node].keys() {
             if rank[other] == usize::MAX {
                 rank[other] = order.len();
                 order.push(other);
             }
         }
-        if next > 0
+        if !is_root
             && let Some((_, side)) =
                 network.cut_below(&[node], |other| rank[other] < next, 2.0 - MIN_VIOLATION)
         {

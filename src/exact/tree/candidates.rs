@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::exact::lp::{LpSolution, Model, Row};
-use crate::exact::separate::{Support, clusters};
+use crate::exact::separate::clusters;
 use crate::problem::{End, Random, Reversible, Stop};
 
 /// A count that is whole in every tour.
@@ -74,7 +74,7 @@ pub(super) fn candidates(
                 .filter_map(fractional),
         );
     }
-    let forest = clusters(&Support::of_stops(model, solution), 0.2, random, &mut ());
+    let forest = clusters(model, solution, 0.2, random, &mut ());
     let is_wide = |&cluster: &usize| {
         cluster < stops
             || (forest.sizes[cluster] > 2

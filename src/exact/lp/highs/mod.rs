@@ -128,20 +128,25 @@ impl Solver {
     }
 
     /// Sets up for many small changes, each followed by a warm dual simplex.
-    pub(super) fn prepare_for_simplex(&mut self, solves_are_long: bool) {
+    pub(super) fn prepare_for_simplex(&mut self) {
         // Presolve would lose the basis and the ray. The rows hold small integers and need no scaling.
         self.model.set_option("presolve", "off");
         self.model.set_option("solver", "simplex");
         self.model.set_option("simplex_scale_strategy", 0);
-        // Steepest-edge weights are computed anew after every change of rows, which pays only
-        // where each solve is long. Devex starts for free.
-        let (devex, steepest_edge) = (1, 2);
-        let weights = if solves_are_long { steepest_edge } else { devex };
-        self.model.set_option("simplex_dual_edge_weight_strategy", weights);
         // Bounds are computed exactly, so HiGHS need not test each factorisation by solving with it.
         self.model.set_option("rebuild_refactor_solution_error_tolerance", 0.0);
         // Perturbed costs must be cleaned up after each solve, which takes longer than they save.
         self.model.set_option("dual_simplex_cost_perturbation_multiplier", 0.0);
+    }
+
+    /// Steepest-edge weights are computed anew after every change of rows, which pays only in a
+    /// long solve. Devex starts for free.
+    pub(super) fn expect_long_solve(&mut self, is_long: bool) {
+        let (devex, steepest_edge) = (1, 2);
+        self.model.set_option(
+            "simplex_dual_edge_weight_strategy",
+            if is_long { steepest_edge } else { devex },
+        );
     }
 
     fn raw(&mut self) -> *mut c_void {
@@ -171,12 +176,16 @@ impl Solver {
         check(status, "add rows")
     }
 
-    /// Adds columns between 0 and 1.
+    /// Adds columns of negative reduced cost, which [`Solver::cap_columns`] must give their bounds.
+    ///
+    /// HiGHS starts a column at the bound nearer to 0, which is made the upper one here. At the lower
+    /// one the basis would not be dual feasible, and HiGHS's first phase would move every column
+    /// that has no reduced cost to 0. Where many costs are equal, that is a good part of the solution.
     pub(super) fn add_columns(&mut self, costs: &[f64], columns: &Vectors) -> Result<()> {
         let Vectors { starts, indices, values } = columns;
         assert_eq!(costs.len(), starts.len());
         self.allow_costs(costs.iter().copied());
-        let (lower, upper) = (vec![0.0; costs.len()], vec![1.0; costs.len()]);
+        let (lower, upper) = (vec![-2.0; costs.len()], vec![1.0; costs.len()]);
         let (count, entries) = (starts.len() as HighsInt, indices.len() as HighsInt);
         // SAFETY: see the module's comment. HiGHS checks the indices.
         let status = unsafe {
@@ -220,6 +229,15 @@ impl Solver {
             sys::Highs_changeColsBoundsByRange(self.raw(), 0, last, lower.as_ptr(), upper.as_ptr())
         };
         check(status, "change columns")
+    }
+
+    pub(super) fn set_costs(&mut self, costs: &[f64]) -> Result<()> {
+        assert_eq!(costs.len(), self.model.num_cols());
+        let last = costs.len() as HighsInt - 1;
+        // SAFETY: there is a cost for each column.
+        let status =
+            unsafe { sys::Highs_changeColsCostByRange(self.raw(), 0, last, costs.as_ptr()) };
+        check(status, "change costs")
     }
 
     pub(super) fn set_row_bounds(&mut self, row: usize, lower: f64, upper: f64) -> Result<()> {

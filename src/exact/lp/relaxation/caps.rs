@@ -9,7 +9,7 @@ use super::Relaxation;
 use crate::error::Result;
 use crate::exact::lp::Edge;
 
-const FIRST_CAP: f64 = 0.04;
+const FIRST_CAP: f64 = 0.03;
 
 impl Relaxation<'_> {
     /// Doubles the caps that the last solution pressed against, lifts the others, and adds `edges`
@@ -22,9 +22,12 @@ impl Relaxation<'_> {
         for (cap, &reduced) in self.caps.iter_mut().zip(&self.last.reduced) {
             *cap = if reduced < -1e-9 { f64::min(2.0 * *cap, 1.0) } else { 1.0 };
         }
-        self.add_edges(edges)?;
-        self.caps.resize(self.columns(), FIRST_CAP);
-        self.solver.cap_columns(&self.caps)
+        self.is_solved = false;
+        if edges.is_empty() {
+            self.solver.cap_columns(&self.caps)
+        } else {
+            self.add_columns(edges, FIRST_CAP)
+        }
     }
 
     pub(in crate::exact) fn is_capped(&self) -> bool {
@@ -40,7 +43,7 @@ impl Relaxation<'_> {
         Ok(())
     }
 
-    fn columns(&self) -> usize {
+    pub(super) fn columns(&self) -> usize {
         self.model.stop_columns.len() + self.edges.len()
     }
 }

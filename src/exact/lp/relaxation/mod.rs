@@ -2,6 +2,7 @@
 
 mod caps;
 mod duals;
+mod lean;
 mod snapshot;
 mod strong_branching;
 
@@ -14,7 +15,7 @@ use super::row::{Marks, Row};
 use super::solution::LpSolution;
 use super::sparse::RowWriter;
 use crate::error::Result;
-use crate::problem::{Budget, Stats};
+use crate::problem::{Budget, Cost, Stats};
 
 /// All that it takes to set an LP up again, on any thread.
 #[derive(Default)]
@@ -49,16 +50,20 @@ pub(in crate::exact) struct Relaxation<'a> {
     last: PrimalDual,
     /// Whether the last solution is optimal for the LP as it is now.
     is_solved: bool,
+    /// The iterations for each row in the last few solves.
+    pace: f64,
     /// The objective of the last solve.
     pub(in crate::exact) value: f64,
     /// A measure of the time spent that does not depend on the clock.
     pub(in crate::exact) work: u64,
+    /// The cost of the tour that wins ties.
+    pub(in crate::exact) leans_toward: Option<Cost>,
 }
 
 impl<'a> Relaxation<'a> {
     pub(in crate::exact) fn new(model: &'a Model<'a>, snapshot: &Snapshot) -> Result<Self> {
         let mut solver = formulate_relaxed(model, &snapshot.edges)?;
-        solver.prepare_for_simplex(model.problem.has_binding_ports());
+        solver.prepare_for_simplex();
         let mut lp = Self {
             model,
             solver,
@@ -67,8 +72,10 @@ impl<'a> Relaxation<'a> {
             caps: Vec::new(),
             last: PrimalDual::default(),
             is_solved: false,
+            pace: 0.0,
             value: f64::NEG_INFINITY,
             work: 0,
+            leans_toward: None,
         };
         lp.add_rows(&snapshot.rows)?;
         snapshot.basis.iter().for_each(|basis| lp.solver.set_basis(basis));
@@ -109,7 +116,8 @@ impl<'a> Relaxation<'a> {
         self.solver.add_rows(&lower, &vectors)
     }
 
-    pub(in crate::exact) fn add_edges(&mut self, edges: &[Edge]) -> Result<()> {
+    /// Adds edges of negative reduced cost, each with `cap` as its upper bound.
+    fn add_columns(&mut self, edges: &[Edge], cap: f64) -> Result<()> {
         let model = self.model;
         let equations = |edge: &Edge| [model.degree_row(edge.a), model.degree_row(edge.b)];
         let mut columns: Vec<_> =
@@ -128,10 +136,20 @@ impl<'a> Relaxation<'a> {
         }
         let mut vectors = Vectors::default();
         columns.into_iter().for_each(|column| vectors.push(column));
+        self.caps.resize(self.columns(), 1.0);
         self.edges.extend(edges);
+        self.caps.resize(self.columns(), cap);
         self.is_solved = false;
-        self.solver
-            .add_columns(&edges.iter().map(|edge| edge.cost.into()).collect::<Vec<_>>(), &vectors)
+        self.solver.add_columns(
+            &edges.iter().map(|edge| edge.cost.into()).collect::<Vec<_>>(),
+            &vectors,
+        )?;
+        self.solver.cap_columns(&self.caps)
+    }
+
+    /// Adds edges of negative reduced cost.
+    pub(in crate::exact) fn add_edges(&mut self, edges: &[Edge]) -> Result<()> {
+        self.add_columns(edges, 1.0)
     }
 
     /// Takes out the cuts that have not mattered for more than `patience` solves. The last
@@ -160,7 +178,7 @@ impl<'a> Relaxation<'a> {
     /// for each stop. Pricing brings them back if they are needed.
     pub(in crate::exact) fn purge_edges(&mut self, limit: f64) -> Result<()> {
         let first = self.model.stop_columns.len();
-        let for_each_end = if self.model.problem.has_binding_ports() { 3 } else { 1 };
+        let for_each_end = if self.model.problem.has_binding_ports() { 4 } else { 1 };
         let most =
             (4 * self.model.degree_stops.len()).max(for_each_end * self.model.ends.count()) + 100;
         let mut sorted = self.last.reduced[first..].to_vec();
@@ -192,7 +210,11 @@ impl<'a> Relaxation<'a> {
         if self.is_solved {
             return LpStatus::Optimal;
         }
+        self.solver.expect_long_solve(self.has_long_solves());
         let mut status = self.run(cutoff, None, budget);
+        let rows = self.model.degree_stops.len() + self.rows.len();
+        self.pace +=
+            ((self.solver.last_iterations() as f64 / rows as f64).min(1.0) - self.pace) / 3.0;
         if status == LpStatus::Failed {
             self.solver.start_afresh();
             status = self.run(cutoff, None, budget);
@@ -217,6 +239,11 @@ impl<'a> Relaxation<'a> {
         self.work += (self.solver.last_iterations() + SET_UP)
             * (self.model.degree_stops.len() + self.rows.len()) as u64;
         status
+    }
+
+    /// Whether the last solves took many iterations for the size of the LP, as all do where ports bind.
+    pub(in crate::exact) fn has_long_solves(&self) -> bool {
+        (self.pace > 0.15 && !self.rows.is_empty()) || self.model.problem.has_binding_ports()
     }
 
     pub(in crate::exact) fn iterations(&self) -> u64 {

@@ -26,6 +26,7 @@ impl Relaxation<'_> {
         let rows = before.rows.len()..before.rows.len() + choices.len();
         rows.clone().try_for_each(|row| free(&mut self.solver, row))?;
         let start = self.solver.basis();
+        self.solver.expect_long_solve(false);
         let chosen = choose(&mut |choice| {
             let row = rows.start + choice;
             let at_least = f64::from(self.rows[cuts + choice].rhs);
