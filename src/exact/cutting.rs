@@ -72,11 +72,8 @@ impl<'a> Cutter<'a> {
         loop {
             let pricing = rounds.pricing(subproblem.lp.has_long_solves());
             // The subtour LP is asked for its own value.
-            if effort != Effort::Subtours
-                && subproblem.lp.leans_toward != Some(self.incumbent.cost())
-            {
-                self.meter.enter(Phase::Lp);
-                subproblem.lp.lean_toward(&self.incumbent.tour())?;
+            if effort != Effort::Subtours {
+                self.lean(subproblem)?;
             }
             let Some(solution) = self.solve(subproblem, pricing == Pricing::Full)? else {
                 return Ok(None);
@@ -106,7 +103,11 @@ impl<'a> Cutter<'a> {
                 if may_stop || has_risen {
                     self.purge(subproblem, rounds.patience, pricing != Pricing::None)?;
                 }
-                subproblem.lp.ease_in(&missing)?;
+                if self.settings.lp.caps {
+                    subproblem.lp.ease_in(&missing)?;
+                } else if !missing.is_empty() {
+                    subproblem.lp.add_edges(&missing)?;
+                }
                 subproblem.lp.add_rows(&cuts)?;
                 continue;
             }
@@ -121,6 +122,15 @@ impl<'a> Cutter<'a> {
                 return Ok(Some(solution));
             }
         }
+    }
+
+    /// Lets the LP's ties follow the incumbent, if that is new to it.
+    fn lean(&mut self, subproblem: &mut Subproblem<'_>) -> Result<()> {
+        if !self.settings.lp.lean || subproblem.lp.leans_toward == Some(self.incumbent.cost()) {
+            return Ok(());
+        }
+        self.meter.enter(Phase::Lp);
+        subproblem.lp.lean_toward(&self.incumbent.tour())
     }
 
     /// Prices the last solve, and returns the edges that it lacked.
@@ -179,6 +189,7 @@ impl<'a> Cutter<'a> {
             if priced {
                 subproblem.lp.lift_caps()?;
             }
+            subproblem.lp.choose_weights(self.settings.lp.steepest_edge);
             let status = subproblem.lp.solve(cutoff, self.budget);
             priced |= status != LpStatus::Optimal || subproblem.lp.value > self.cutoff();
             if priced && subproblem.lp.is_capped() {

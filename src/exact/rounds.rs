@@ -106,8 +106,8 @@ impl Rounds {
             // The last tier must show its worth at once. Where it does, branching does badly.
             _ if self.escalated.is_some() && values.len() == 3 => (2, 0.02),
             Effort::Root if self.has_escalation_paid(cutoff) => (20, 0.03),
-            Effort::Root => (8, 0.03),
-            _ => (3, 0.06),
+            Effort::Root => (12, 0.03),
+            _ => (5, 0.06),
         };
         values.len() > rounds && now - values[values.len() - 1 - rounds] < share * (cutoff - now)
     }

@@ -137,7 +137,8 @@ impl<'a> Separator<'a> {
         pool: &'a Pool,
         budget: &'a Budget<'a>,
     ) -> Self {
-        let ports = model.problem.has_binding_ports().then(|| PortCuts::new(model, budget));
+        let ports =
+            model.problem.has_binding_ports().then(|| PortCuts::new(model, switches.creep, budget));
         Self { model, switches, budget, marks: Marks::new(model), pool, ports }
     }
 
@@ -189,7 +190,7 @@ impl<'a> Separator<'a> {
             stats.time_separation(family.name, since);
         }
         ranked.retain(|(violation, row)| *violation > MIN_COMB_VIOLATION && seen.insert(row.key));
-        cuts.extend(deepest(ranked, 20 + stops / 12));
+        cuts.extend(deepest(ranked, 20 + stops / 16));
         cuts.iter().filter_map(|cut| cut.family).for_each(|family| stats.count_cut(family));
         cuts
     }

@@ -53,7 +53,7 @@ fn ports<'a>(model: &'a Model<'_>, stop: Stop) -> impl Iterator<Item = usize> + 
 }
 
 impl PortCuts {
-    pub(super) fn new(model: &Model<'_>, budget: &Budget<'_>) -> Self {
+    pub(super) fn new(model: &Model<'_>, creeps: bool, budget: &Budget<'_>) -> Self {
         let Model { problem, ends, .. } = model;
         let mut near = vec![Vec::new(); ends.count()];
         for from in (0..problem.stops()).take_while(|_| !budget.is_spent()) {
@@ -69,7 +69,9 @@ impl PortCuts {
             }
         }
         let short = near.iter().enumerate().flat_map(|(port, near)| {
-            near.iter().take(CREEPING_EDGES).map(move |&other| (port, other as usize))
+            near.iter()
+                .take(if creeps { CREEPING_EDGES } else { 0 })
+                .map(move |&other| (port, other as usize))
         });
         let each = CREEP_PER_STOP * problem.stops() as f64 / short.clone().count() as f64;
         let creep = merge_edges(short.map(|(a, b)| (a, b, each)));
@@ -85,7 +87,11 @@ impl PortCuts {
         budget: &Budget<'_>,
     ) -> Vec<Row> {
         let stops = model.problem.stops();
-        let creeping = self.with_creep(model, solution, budget);
+        let creeping = if self.creep.is_empty() {
+            Vec::new()
+        } else {
+            self.with_creep(model, solution, budget)
+        };
         let has_enough = creeping.len() > stops / 10;
         let mut cuts = fans(model, solution);
         cuts.extend(creeping);

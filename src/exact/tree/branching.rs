@@ -67,7 +67,7 @@ fn shortlist(
     gap: f64,
 ) -> Vec<Candidate> {
     // Trying more pays only in a tree that has turned out to be large.
-    let most = (2.0 + pseudocosts.experience() / 100.0).min(6.0) as usize;
+    let most = (3.0 + pseudocosts.experience() / 100.0).min(6.0) as usize;
     let mut shortlist = Vec::new();
     for group in groups {
         let rank = |candidate| {

@@ -88,7 +88,7 @@ fn a_family_that_is_switched_off_adds_no_cut() {
 
 #[test]
 fn every_other_setting_changes_the_search() {
-    let cases = [0, 1, 4, 9].map(larger);
+    let cases = [0, 1, 4, 6, 9].map(larger);
     let course = |options: &Options| {
         cases.each_ref().map(|case| {
             let solution = assert_proves(case, &options.clone().proof(true));
@@ -107,6 +107,10 @@ fn every_other_setting_changes_the_search() {
     for (key, value) in [
         ("heuristic.start", "true"),
         ("heuristic.guided", "false"),
+        ("lp.caps", "false"),
+        ("lp.lean", "false"),
+        ("lp.steepest_edge", "false"),
+        ("cuts.creep", "false"),
         ("elimination", "false"),
         ("folding", "false"),
         ("branching", "pseudocost"),

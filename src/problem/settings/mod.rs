@@ -12,6 +12,7 @@ pub(crate) struct Settings {
     pub(crate) formulation: Formulation,
     pub(crate) cuts: Cuts,
     pub(crate) heuristic: Heuristic,
+    pub(crate) lp: Lp,
     /// On a large problem, begin with Held and Karp's ascent, for an early bound and better neighbours
     pub(crate) ascent: bool,
     /// Drop the legs that reduced costs show to be in no better tour
@@ -31,8 +32,9 @@ pub(crate) struct Settings {
 impl Settings {
     pub(crate) const DEFAULT: Self = Self {
         formulation: Formulation::Subtour,
-        cuts: Cuts { comb: true, star: true, fork: true, port: true },
+        cuts: Cuts { comb: true, star: true, fork: true, port: true, creep: true },
         heuristic: Heuristic { start: true, guided: true },
+        lp: Lp { caps: true, lean: true, steepest_edge: true },
         ascent: true,
         elimination: true,
         folding: true,
@@ -60,6 +62,18 @@ pub(crate) struct Cuts {
     pub(crate) fork: bool,
     /// Subtour cuts over single nodes of the sets of a GTSP
     pub(crate) port: bool,
+    /// Seek those first where they cross few short legs, by creep flow
+    pub(crate) creep: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Lp {
+    /// Bring priced legs in under a low upper bound, which doubles while it binds
+    pub(crate) caps: bool,
+    /// Break the LP's ties in favour of the best tour
+    pub(crate) lean: bool,
+    /// Use steepest-edge weights where the simplex method's solves are long
+    pub(crate) steepest_edge: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -210,7 +210,7 @@ impl<'a> Relaxation<'a> {
         if self.is_solved {
             return LpStatus::Optimal;
         }
-        self.solver.expect_long_solve(self.has_long_solves());
+
         let mut status = self.run(cutoff, None, budget);
         let rows = self.model.degree_stops.len() + self.rows.len();
         self.pace +=
@@ -241,9 +241,14 @@ impl<'a> Relaxation<'a> {
         status
     }
 
+    /// Lets the next solve use steepest edge, if that is allowed and is likely to pay.
+    pub(in crate::exact) fn choose_weights(&mut self, allows_steepest_edge: bool) {
+        self.solver.expect_long_solve(allows_steepest_edge && self.has_long_solves());
+    }
+
     /// Whether the last solves took many iterations for the size of the LP, as all do where ports bind.
     pub(in crate::exact) fn has_long_solves(&self) -> bool {
-        (self.pace > 0.15 && !self.rows.is_empty()) || self.model.problem.has_binding_ports()
+        (self.pace > 0.12 && !self.rows.is_empty()) || self.model.problem.has_binding_ports()
     }
 
     pub(in crate::exact) fn iterations(&self) -> u64 {
