@@ -27,7 +27,7 @@ pub(crate) struct Run {
     pub(crate) limits: Limits,
     #[serde(flatten, skip_deserializing)]
     pub(crate) result: RunResult,
-    /// Relative to the folder of results, and empty if there is no route.
+    /// Relative to the folder of results, and empty if there is no route or the spec keeps none.
     #[serde(default)]
     pub(crate) route_file: String,
     /// Where it came from, if merged results hold several versions of its method.

@@ -204,7 +204,7 @@ impl Runner<'_> {
             return Ok(());
         }
         let mut route_file = String::new();
-        if let Some(route) = reply.route_file {
+        if let Some(route) = reply.route_file.filter(|_| self.spec.keeps_routes()) {
             route_file = format!("{ROUTES}/{}.out", file_stem(info, job));
             files::write(&self.folder.join(&route_file), route)?;
         }

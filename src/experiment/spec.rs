@@ -46,6 +46,7 @@ pub(super) struct Body {
     last: Option<PlaceName>,
     #[serde(default)]
     pub(super) proofs: bool,
+    routes: Option<bool>,
     #[serde(default)]
     pub(super) ladder: bool,
     pub(super) instances: Vec<Spanned<Entry>>,
@@ -159,6 +160,11 @@ impl Spec {
         let stem = path.file_stem().filter(|_| !files::is_standard_stream(path));
         let name = stem.map_or("experiment".into(), |stem| stem.to_string_lossy().into_owned());
         Ok(Self { name, text, folder, label, body })
+    }
+
+    /// Whether the runs' routes go into the folder of results.
+    pub(super) fn keeps_routes(&self) -> bool {
+        self.body.routes.unwrap_or(true)
     }
 
     /// An error about something that the spec holds.
