@@ -24,6 +24,12 @@ pub(crate) fn label(path: &Path) -> String {
     if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
 }
 
+/// The same without its folder.
+pub(crate) fn short_label(path: &Path) -> String {
+    let file = path.file_name().filter(|_| !is_standard_stream(path));
+    file.map_or_else(|| label(path), |name| name.display().to_string())
+}
+
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }

@@ -41,6 +41,7 @@ mod methods;
 mod problem;
 mod proof;
 mod report;
+mod review;
 mod view;
 
 pub use checkpoint::CheckpointStatus;

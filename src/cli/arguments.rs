@@ -128,7 +128,7 @@ impl Rules {
 /// What a run may use.
 #[derive(clap::Args)]
 pub(super) struct Limits {
-    /// Stop after this many seconds in all, with the best route and bound so far
+    /// Stop after this many seconds in all, with what is known by then
     #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
     time_limit: Option<Duration>,
     /// Threads to use; one gives repeatable results [default: all cores]

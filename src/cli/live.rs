@@ -8,8 +8,11 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output::{note, or_dash, percent};
+use crate::error::Result;
 use crate::experiment::respecting_nohup;
+use crate::games::Instance;
 use crate::methods::{Options, Progress};
+use crate::review::{self, Review};
 
 /// A flag that the first Ctrl-C sets. The second exits at once, because HiGHS can take seconds to
 /// notice the first.
@@ -64,4 +67,20 @@ pub(super) fn follow<T>(options: Options, is_logged: bool, work: impl FnOnce(&Op
         let gap = percent(step.gap());
         line([format!("{seconds:.3}"), nodes.to_string(), or_dash(score), or_dash(bound), gap]);
     }))
+}
+
+/// A bar that counts up to its length, on a terminal.
+pub(super) fn bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {elapsed:>3}  {wide_msg}");
+    ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}
+
+/// Reviews a route, with a bar that counts its coins.
+pub(super) fn review(instance: &Instance, route: &str, options: &Options) -> Result<Review> {
+    let bar = bar().with_message(format!("{}  (Ctrl-C keeps what is known)", instance.name()));
+    bar.set_length(instance.stages(route)?.len() as u64);
+    bar.enable_steady_tick(Duration::from_millis(120));
+    let review = review::review(instance, route, options, &|done| bar.set_position(done as u64));
+    bar.finish_and_clear();
+    review
 }

@@ -14,6 +14,7 @@ mod merge;
 mod output;
 mod play;
 mod report;
+mod review;
 mod run;
 mod score;
 mod solve;
@@ -46,6 +47,7 @@ enum Command {
     Demo(demo::Args),
     Solve(solve::Args),
     Score(score::Args),
+    Review(review::Args),
     Bound(bound::Args),
     Verify(verify::Args),
     Split(split::Args),
@@ -78,6 +80,7 @@ impl Command {
             Self::Demo(args) => demo::run(args),
             Self::Solve(args) => solve::run(args),
             Self::Score(args) => score::run(args),
+            Self::Review(args) => review::run(args),
             Self::Bound(args) => bound::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Split(args) => split::run(args),

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
 use super::output::{self, or_dash};
 use super::{Exit, live};
@@ -59,9 +59,7 @@ pub(super) fn experiment(
     log: Log,
 ) -> Result<Exit> {
     let interrupt = live::interrupt_flag();
-    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {elapsed:>3}  {wide_msg}");
-    let bar =
-        ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let bar = live::bar();
     let runner = Runner { spec, folder, jobs, shard, interrupt: &interrupt };
     let exit = runner.run(
         |event| show(&bar, event, folder, log),

@@ -29,7 +29,7 @@ mod wrong_kind;
 use std::any::Any;
 use std::path::Path;
 
-pub(crate) use chemman::{MAX_CLIMB, USUAL_CLIMB};
+pub(crate) use chemman::{MAX_CLIMB, Stage, USUAL_CLIMB};
 #[cfg(test)]
 pub(crate) use clustered::clustered;
 pub use instance::Instance;

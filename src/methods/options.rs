@@ -132,7 +132,7 @@ impl Options {
         }
     }
 
-    pub(super) fn budget(&self) -> Result<Budget<'static>> {
+    pub(crate) fn budget(&self) -> Result<Budget<'static>> {
         // More threads than this only cost memory.
         const MAX_THREADS: usize = 256;
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);

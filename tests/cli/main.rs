@@ -28,6 +28,8 @@ mod relaxation;
 mod released;
 mod report;
 mod resume;
+#[cfg(feature = "highs")]
+mod review;
 mod run;
 mod score;
 mod solve;

@@ -3,17 +3,24 @@
 use std::io::{self, BufRead, IsTerminal, Read};
 
 use super::board;
-use crate::cli::output;
+use crate::cli::{live, output};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::games::{Instance, Playable, Verdict};
+use crate::methods::Options;
+use crate::review::next_coin;
 
 const COMMANDS: &str = "Type undo to take back a line, restart, help, or quit to see the optimum.";
 const MAX_LINE_BYTES: u64 = 16 << 20;
 
 /// Plays until the game is won or lost or the player leaves, and returns the moves made.
-pub(super) fn play(instance: &Instance, playable: &dyn Playable) -> Result<String> {
-    let help = format!("{}\n{COMMANDS}", playable.instructions());
+pub(super) fn play(
+    instance: &Instance,
+    playable: &dyn Playable,
+    options: &Options,
+) -> Result<String> {
+    let offer = instance.stages("").map_or("", |_| " Type hint for the best coin to go to next.");
+    let help = format!("{}\n{COMMANDS}{offer}", playable.instructions());
     output::print_line(format_args!("Playing {} on {}\n{help}", instance.game(), instance.name()))?;
     let mut position = playable.position("");
     // The length of the route before each line that added to it.
@@ -32,6 +39,7 @@ pub(super) fn play(instance: &Instance, playable: &dyn Playable) -> Result<Strin
         match line.trim().to_ascii_lowercase().as_str() {
             "quit" | "exit" | "q" => return Ok(position.route),
             "help" | "?" => remark = Some(help.clone()),
+            "hint" => remark = Some(hint(instance, route, options)),
             "restart" => (position, lengths) = (playable.position(""), Vec::new()),
             "undo" => match lengths.pop() {
                 Some(length) => position = playable.position(&route[..length]),
@@ -47,6 +55,19 @@ pub(super) fn play(instance: &Instance, playable: &dyn Playable) -> Result<Strin
                 Err(error) => remark = Some(format!("No move was made: {}.", error.cause)),
             },
         }
+    }
+}
+
+fn hint(instance: &Instance, route: &str, options: &Options) -> String {
+    match live::watch(options.clone(), |options| next_coin(instance, route, options)) {
+        Ok((Some(coin), open)) if open.value().is_some() => {
+            format!("Go to the coin at {coin}. The best score still open is {open}.")
+        }
+        Ok((Some(coin), open)) => format!(
+            "Time ran out. The best finish found goes to the coin at {coin}, and the best score still open is {open}."
+        ),
+        Ok((None, _)) => "No coin is left.".into(),
+        Err(error) => format!("No hint: {error}."),
     }
 }
 

@@ -37,7 +37,7 @@ pub(super) struct Args {
     seed: Option<u64>,
     #[command(flatten)]
     rules: arguments::Rules,
-    /// Search for the optimum for at most this many seconds
+    /// Search for a hint or the optimum for at most this many seconds
     #[arg(long, value_name = "S", value_parser = arguments::seconds, default_value = "30")]
     time_limit: Duration,
 }
@@ -51,10 +51,11 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         ))
     })?;
     check_solvable(&instance)?;
-    let route = game_loop::play(&instance, playable)?;
+    let mut options = Options::default().time_limit(args.time_limit);
+    let route = game_loop::play(&instance, playable, &options)?;
     let replay = instance.game.replay(&route);
     let score = Some(replay.score).filter(|_| replay.verdict == Verdict::Valid);
-    let mut options = Options::default().time_limit(args.time_limit);
+
     // Until now Ctrl-C ended the program. From here on it only ends the search.
     options.interrupt = Some(live::interrupt_flag());
     options.start = score.is_some().then(|| instance.game.route_file(&route));

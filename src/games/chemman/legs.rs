@@ -60,6 +60,8 @@ pub(super) struct Terrain {
     /// The row and column of each stop.
     places: Vec<[u32; 2]>,
     climb: u32,
+    /// The start has one port, which is this heading.
+    heading: Port,
 }
 
 pub(super) struct Labels {
@@ -89,6 +91,7 @@ impl Terrain {
                 .map(|&cell| [place(cell).row as u32, place(cell).column as u32])
                 .collect(),
             climb: maze.climb,
+            heading: maze.heading as Port,
         };
         let mut wall = vec![false; size];
         maze.grid.all(super::WALL).for_each(|cell| wall[tile(cell)] = true);
@@ -115,9 +118,11 @@ impl Terrain {
         mut meet: impl FnMut(&Labels, u32) -> bool,
     ) {
         let source = self.stops[from] as usize;
-        let first = |heading: usize| {
-            if departures.contains(&(heading as Port)) { 1 << heading } else { UNREACHED << 4 }
-        };
+        let first =
+            |heading: usize| match departures.clone().position(|own| usize::from(own) == heading) {
+                Some(port) => 1 << port,
+                None => UNREACHED << 4,
+            };
         (memory.labels[source], memory.least[source]) = (std::array::from_fn(first), 0);
         let mut current = Bucket { tiles: vec![source as u32], count: 1 };
         let (mut cost, mut idle, mask) = (0, 0, memory.buckets.len() - 1);
@@ -243,7 +248,6 @@ impl Labels {
     }
 }
 
-/// The start has one port, in which the Chem-Man heads North.
 fn departures(stop: Stop) -> Port {
     if stop == DEPOT { 1 } else { 4 }
 }
@@ -266,7 +270,8 @@ impl LegSearch for Terrain {
 
     fn outward(&self, memory: &mut Labels, from: Stop, meet: &mut dyn FnMut(Stop, &[Leg]) -> bool) {
         let (departures, mut legs) = (departures(from), Vec::new());
-        self.search(memory, from, 0..departures, |memory, tile| {
+        let first = if from == DEPOT { self.heading } else { 0 };
+        self.search(memory, from, first..first + departures, |memory, tile| {
             memory.legs_to(tile as usize, departures, &mut legs);
             meet(1 + self.stops[1..].partition_point(|&coin| coin < tile), &legs)
         });

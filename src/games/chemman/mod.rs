@@ -5,8 +5,12 @@ mod legs;
 mod play;
 mod routing;
 mod rules;
+mod stages;
 #[cfg(test)]
 mod tests;
+
+use rules::Heading;
+pub(crate) use stages::Stage;
 
 use super::grid::{Grid, Legend};
 use super::scene::{Look, Scene};
@@ -42,6 +46,8 @@ pub(super) struct Maze {
     grid: Grid,
     /// The cell of each stop: the start, then the coins in reading order.
     stops: Vec<usize>,
+    /// At the start. It is North, except in what is left of a maze after some moves.
+    heading: Heading,
     /// What `U` and `D` cost.
     pub(super) climb: u32,
 }
@@ -50,7 +56,7 @@ impl Maze {
     fn parse(text: &str) -> Result<Self, ParseError> {
         let (grid, _) = Grid::parse(text, &LEGEND)?;
         let stops = std::iter::once(grid.the(START)).chain(grid.all(COIN)).collect();
-        Ok(Self { grid, stops, climb: USUAL_CLIMB })
+        Ok(Self { grid, stops, heading: Heading::North, climb: USUAL_CLIMB })
     }
 
     pub(super) fn set_climb(&mut self, price: u32) -> Result<(), String> {

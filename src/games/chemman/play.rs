@@ -26,7 +26,7 @@ impl Playable for Maze {
         let cell = walk.cells[walk.cells.len() - 1];
         let level = if self.is_wall(cell) { ", on a wall" } else { "" };
         let standing = format!("score {}, coins left {left}{level}", self.replay(route).score);
-        let heading = route.chars().rev().find_map(Heading::of).unwrap_or(Heading::North);
+        let heading = route.chars().rev().find_map(Heading::of).unwrap_or(self.heading);
         let mut position = Position::new(route, board, Some(cell), standing);
         position.board.cells[cell] = b"^>v<"[heading as usize];
         position

@@ -19,7 +19,7 @@ fn state(cell: usize, heading: Heading) -> usize {
 
 impl Maze {
     fn start_state(&self) -> usize {
-        state(self.stops[DEPOT], Heading::North)
+        state(self.stops[DEPOT], self.heading)
     }
 
     fn moves(&self, from: usize, reach: &mut dyn FnMut(usize, Cost)) {

@@ -47,7 +47,7 @@ impl Maze {
     }
 
     pub(super) fn walk(&self, route: &str) -> Walk {
-        let mut heading = Heading::North;
+        let mut heading = self.heading;
         Walk::along(self.stops[0], route.chars(), |cell, letter| {
             if let Some(turned) = Heading::of(letter) {
                 heading = turned;
