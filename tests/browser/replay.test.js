@@ -8,10 +8,10 @@ import { test } from "node:test";
 import {
   assertCard,
   BEST,
-  chemman,
   CLIMBING,
   drawn,
   EXAMPLE,
+  large,
   pixels,
   press,
   ROOT,
@@ -176,9 +176,7 @@ test("the page fits windows of any size", async (t) => {
 });
 
 test("a maze of 1,000 coins plays, and draws the same trail as a jump to the end", async (t) => {
-  const maze = "mazes/benchmark/corridors-1000.in";
-  const solved = chemman(["solve", maze, "--method", "nearest", "--time-limit", "1", "--json"]);
-  const { route, score } = JSON.parse(solved.stdout);
+  const { maze, route, score } = large();
   const page = await view(t, [maze, scratch("large.out", route)]);
   await assertCard(page, { verdict: "valid", score: String(score), coins: "1000 of 1000" });
   const painted = () =>

@@ -43,7 +43,7 @@ export function scratch(name, contents) {
 }
 
 /** Opens the page of `chemman view ARGS`. Any error, dialog or request of it fails the test. */
-export async function view(t, args) {
+export async function view(t, args, device = {}) {
   const out = join(folder, `page-${pages++}.html`);
   const run = chemman(["view", ...args, "--out", out]);
   assert.equal(run.status, 0, run.stderr);
@@ -51,6 +51,7 @@ export async function view(t, args) {
   const page = await browser.newPage({
     viewport: { width: 1280, height: 800 },
     offline: true,
+    ...device,
   });
   const noise = [];
   page.on("console", (message) => message.type() === "error" && noise.push(message.text()));
@@ -64,6 +65,63 @@ export async function view(t, args) {
   await page.goto(url);
   await drawn(page);
   return page;
+}
+
+/** A touch screen of this size, for `view`. */
+export function phone(width, height) {
+  return { viewport: { width, height }, hasTouch: true, isMobile: true };
+}
+
+/** Whether all of an element is on the screen and under no other. */
+export async function isInSight(page, selector) {
+  await drawn(page);
+  return page.$eval(selector, (element) => {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    const middle = (left + right) / 2;
+    const isOnTop = (y) => {
+      const hit = document.elementFromPoint(middle, y);
+      return element.contains(hit) || element.closest(".sheet")?.contains(hit) === true;
+    };
+    return left >= 0 && right <= innerWidth && isOnTop(top + 2) && isOnTop(bottom - 2);
+  });
+}
+
+/** Whether an element's text has room, and is not cut off. */
+export function isWhole(page, selector) {
+  return page.$eval(
+    selector,
+    (it) => it.scrollWidth <= it.clientWidth && it.scrollHeight <= it.clientHeight,
+  );
+}
+
+/** How many pixels of a board's top layer have this colour. */
+export async function coloured(page, role, colour) {
+  await drawn(page);
+  return page.$$eval(
+    `.board.${role} canvas`,
+    ([, , , actors], colour) => {
+      const { data } = actors.getContext("2d").getImageData(0, 0, actors.width, actors.height);
+      return data.filter(
+        (_, at) => at % 4 === 0 && colour.every((value, channel) => data[at + channel] === value),
+      ).length;
+    },
+    colour,
+  );
+}
+
+export function paste(page, text) {
+  return page.evaluate((text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text", text);
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  }, text);
+}
+
+/** A maze of 1,000 coins, and a valid route of it. */
+export function large() {
+  const maze = "mazes/benchmark/corridors-1000.in";
+  const solved = chemman(["solve", maze, "--method", "nearest", "--time-limit", "1", "--json"]);
+  return { maze, ...JSON.parse(solved.stdout) };
 }
 
 /** Waits until the page has drawn what it was asked to. */

@@ -1,150 +1,148 @@
-// The page's state, and the actions that change it.
+// What the page shows of its work, and the actions that change it.
 
 import { Board } from "./board.js";
 import { Camera } from "./camera.js";
 import { Card } from "./card.js";
 import { Clock } from "./clock.js";
-import { find, notify, write } from "./dom.js";
-import { Drafts } from "./history.js";
-import { advance, durationOf, HEADINGS, judge, movesAt, poseAt } from "./rules.js";
+import { dismissError, find, notify, write } from "./dom.js";
+import { isSameMaze, notesOn, partingOf } from "./findings.js";
+import { listenForGestures } from "./gestures.js";
+import { durationOf, headingOf, judge, movesAt, movesToward, nameOf, poseAt } from "./rules.js";
 import { Transport } from "./transport.js";
 
-/** @import { Draft } from "./history.js" */
+/** @import { Findings, Loss } from "./findings.js" */
+/** @import { History, Role, Work } from "./history.js" */
 /** @import { Maze } from "./read.js" */
 /** @import { Route } from "./rules.js" */
 
 /**
  * A route with its board and its card.
- * @typedef {{ name: string, route: Route, isOpen: boolean, board: Board, card: Card }} Side
+ * @typedef {{ role: Role, route: Route, losses: Loss[], board: Board, card: Card }} Side
  */
 
-const OWN_NAME = "Your route";
+export const NAMES = { own: "Your route", rival: "Second route" };
 
 export class App {
   camera = new Camera(() => this.#requestFrame());
   clock = new Clock(() => this.#requestFrame());
   #transport = new Transport(this.clock, (direction) => this.step(direction));
-  #drafts = new Drafts();
   #stage = find("#stage", HTMLElement);
-  #isNumbered = true;
+  /** The marks that are switched on, by the ids of their buttons. */
+  #shows = { numbers: true, losses: true };
   #isFrameDue = false;
   /** The time at which the camera last looked for the Chem-Man. */
   #followedAt = 0;
-  #proven;
+  /** @type {ReturnType<typeof partingOf>} */
+  #parting = null;
+  /** The maze that the camera has framed. @type {Maze | null} */
+  #framed = null;
+  #history;
+  #solved;
 
   /**
-   * @param {string} name
-   * @param {Maze} maze
-   * @param {number | null} bound It holds for this maze alone.
+   * @param {History} history
+   * @param {{ maze: Maze, findings: Findings }} solved The findings hold for that maze alone.
    */
-  constructor(name, maze, bound) {
-    this.mazeName = name;
-    this.maze = maze;
-    this.#proven = { maze, bound };
-    /** The route to play with, and the one that it is compared to. */
+  constructor(history, solved) {
+    this.#history = history;
+    this.#solved = solved;
     this.own = this.#addSide("own");
     this.rival = this.#addSide("rival");
-    this.openMaze(name, maze);
+    this.#refresh();
+    this.clock.suitSpeed();
     new ResizeObserver(() => this.#arrange()).observe(this.#stage);
   }
 
   /**
-   * @param {"own" | "rival"} role
+   * @param {Role} role
    * @returns {Side}
    */
   #addSide(role) {
-    const [board, card, route] = [new Board(), new Card(), judge(this.maze, "")];
-    const side = { name: OWN_NAME, route, isOpen: role === "own", board, card };
-    for (const { element } of [board, card]) element.classList.add(role);
-    this.#stage.append(board.element);
+    const card = new Card((move) => this.jumpTo(side, move));
+    const side = { role, route: judge(this.work.maze, ""), losses: [], board: new Board(), card };
+    for (const { element } of [side.board, card]) element.classList.add(role);
+    this.#stage.append(side.board.element);
     find("#cards", HTMLElement).append(card.element);
-    this.camera.listenTo(board.surface);
+    /** @type {import("./gestures.js").Touches} */
+    const touches = { tap: (pixel) => this.#tap(pixel), swipe: (way) => this.go(headingOf(way)) };
+    listenForGestures(side.board.surface, this.camera, role === "own" ? touches : undefined);
     card.input.ariaLabel = role === "own" ? "Route" : "Second route";
-    card.input.addEventListener("input", () => this.#edit(side, card.input.value, true));
+    card.input.addEventListener("input", () => {
+      // A route that was changed is the user's own, whatever its name was.
+      this.#change({ [role]: { text: card.input.value, name: NAMES[role] } }, role);
+    });
     return side;
   }
 
+  get work() {
+    return this.#history.present;
+  }
+
   get #sides() {
-    return [this.own, this.rival].filter((side) => side.isOpen);
-  }
-
-  /** @returns {Draft} */
-  get #draft() {
-    return { text: this.own.route.text, name: this.own.name };
+    return this.work.rival ? [this.own, this.rival] : [this.own];
   }
 
   /**
-   * @param {string} name
-   * @param {Maze} maze
+   * Opens a maze, routes or both, as one change. Another maze begins with no routes.
+   * @param {Partial<Work>} parts
    */
-  openMaze(name, maze) {
-    const isNew = !isSameMaze(maze, this.maze);
-    this.mazeName = name;
-    document.title = `${name} · chemman`;
-    write("#maze-name", name);
-    write("#maze-size", `${maze.width} × ${maze.height}`);
-    write("#maze-coins", `${maze.coins.length} ${maze.coins.length === 1 ? "coin" : "coins"}`);
-    this.camera.frame(maze);
-    if (isNew) {
-      this.maze = maze;
-      this.rival.isOpen = false;
-      this.openRoute(this.own, { text: "", name: OWN_NAME });
-    } else {
-      this.#refresh();
-    }
-  }
-
-  /**
-   * @param {Side} side
-   * @param {Draft} draft
-   */
-  openRoute(side, draft) {
-    if (side === this.own && side.route.text !== draft.text) this.#drafts.keep(this.#draft, false);
-    this.#set(side, draft);
+  open(parts) {
+    const isNew = parts.maze && !isSameMaze(parts.maze, this.work.maze);
+    const blank = isNew ? { own: { text: "", name: NAMES.own }, rival: null } : {};
+    const dropsRoutes = isNew && (this.work.own.text || this.work.rival);
+    this.#change({ ...blank, ...parts });
     this.clock.suitSpeed();
-  }
-
-  /**
-   * Sets the routes that the page was made with. They are no change to undo.
-   * @param {Draft[]} drafts
-   */
-  begin([own, rival]) {
-    if (own) this.#set(this.own, own);
-    if (rival) this.#set(this.rival, rival);
-    this.clock.suitSpeed();
+    if (dropsRoutes) notify("Undo brings the last maze back, with its routes");
   }
 
   closeRival() {
-    this.rival.isOpen = false;
-    this.#refresh();
+    this.#change({ rival: null });
+    notify("Undo brings the second route back");
   }
 
   clear() {
-    this.openRoute(this.own, { text: "", name: OWN_NAME });
+    if (this.work.own.text) this.open({ own: { text: "", name: NAMES.own } });
   }
 
   /** @param {"undo" | "redo"} way */
   travel(way) {
-    const draft = this.#drafts.travel(this.#draft, way);
-    if (draft) this.#set(this.own, draft);
+    if (this.#history.travel(way)) this.#refresh();
     else notify(`Nothing to ${way}`);
   }
 
   /**
-   * Goes one tile from where the replay stands, turning and climbing as needed.
+   * Goes straight on from where the replay stands, turning and climbing as needed.
    * @param {number} heading
+   * @param {number} [tiles]
    */
-  go(heading) {
+  go(heading, tiles = 1) {
     const { walk, moves } = this.own.route;
     const done = movesAt(walk, this.clock.time);
-    const next = advance(this.maze, walk.cells[done], heading);
-    if (!next) {
+    const from = { cell: walk.cells[done], heading: walk.headings[done] };
+    const added = movesToward(this.work.maze, from, heading, tiles);
+    if (!added) {
       notify("That would leave the maze");
       return;
     }
-    if (done < moves.length) notify("The rest of the route is replaced. Z brings it back");
-    const turn = walk.headings[done] === heading ? "" : HEADINGS[heading];
-    this.#edit(this.own, moves.slice(0, done) + turn + next.move, false);
+    this.#change({ own: { text: moves.slice(0, done) + added, name: NAMES.own } });
+    if (done < moves.length) notify("The rest of the route is replaced. Undo brings it back");
+  }
+
+  /**
+   * Goes toward a point of the first board: all the way if it is in line, and else one tile.
+   * @param {number[]} pixel
+   */
+  #tap(pixel) {
+    const { scale } = this.camera.view(0);
+    const way = this.#pixelOfPlayer().map((at, axis) => (pixel[axis] - at) / scale);
+    const [across, along] = way.map((tiles) => Math.round(Math.abs(tiles))).sort((a, b) => a - b);
+    if (along > 0) this.go(headingOf(way), across === 0 ? along : 1);
+  }
+
+  #pixelOfPlayer() {
+    const { scale, left, top } = this.camera.view(0);
+    const { x, y } = poseAt(this.work.maze, this.own.route.walk, this.clock.time);
+    return [left + x * scale, top + y * scale];
   }
 
   /**
@@ -163,53 +161,73 @@ export class App {
   }
 
   /**
+   * Shows a route after so many moves, on its board and in its text.
+   * @param {Side} side
+   * @param {number} move
+   */
+  jumpTo({ route: { walk }, card }, move) {
+    this.clock.seek(walk.times[move] ?? durationOf(walk));
+    this.camera.closeIn();
+    this.#followedAt = NaN;
+    card.refollow();
+  }
+
+  jumpToParting() {
+    if (this.#parting) this.jumpTo(this.own, this.#parting.move);
+  }
+
+  /**
    * Zooms about the Chem-Man if he is in sight, and else about the middle of the board.
    * @param {number} factor
    */
   zoomBy(factor) {
-    const { scale, left, top, width, height } = this.camera.view;
-    const pose = poseAt(this.maze, this.own.route.walk, this.clock.time);
-    const [x, y] = [left + pose.x * scale, top + pose.y * scale];
+    const [{ width, height }, [x, y]] = [this.camera.view(0), this.#pixelOfPlayer()];
     this.camera.zoomBy(factor, x >= 0 && x <= width && y >= 0 && y <= height ? [x, y] : undefined);
+    if (this.work.rival) this.#followedAt = NaN;
   }
 
-  toggleNumbers() {
-    this.#isNumbered = !this.#isNumbered;
-    find("#numbers", HTMLButtonElement).ariaPressed = String(this.#isNumbered);
+  /** @param {"numbers" | "losses"} marks */
+  toggle(marks) {
+    this.#shows[marks] = !this.#shows[marks];
+    find(`#${marks}`, HTMLButtonElement).ariaPressed = String(this.#shows[marks]);
     this.#requestFrame();
   }
 
   /**
-   * A route that was changed is the user's own, whatever its name was.
-   * @param {Side} side
-   * @param {string} text
-   * @param {boolean} isTyping
+   * @param {Partial<Work>} parts
+   * @param {Role | null} [typedIn]
    */
-  #edit(side, text, isTyping) {
-    if (side === this.own) this.#drafts.keep(this.#draft, isTyping);
-    this.#set(side, { text, name: side === this.own ? OWN_NAME : "Second route" });
-  }
-
-  /**
-   * @param {Side} side
-   * @param {Draft} draft
-   */
-  #set(side, { text, name }) {
-    Object.assign(side, { name, route: judge(this.maze, text), isOpen: true });
+  #change(parts, typedIn = null) {
+    this.#history.change({ ...this.work, ...parts }, typedIn);
     this.#refresh();
   }
 
-  /** Shows the routes as they are now, at their ends. */
+  /** Shows the work as it is now, with the routes at their ends. */
   #refresh() {
-    const bound = isSameMaze(this.maze, this.#proven.maze) ? this.#proven.bound : null;
-    for (const { name, route, board, card } of this.#sides) {
-      card.show(this.maze, route, name, bound);
-      write(".name", name, board.element);
-      write(".score", route.score ?? "–", board.element);
+    const { maze, mazeName, rival } = this.work;
+    dismissError();
+    document.title = `${mazeName} · chemman`;
+    write("#maze-name", mazeName);
+    write("#maze-size", `${maze.width} × ${maze.height}`);
+    write("#maze-coins", `${maze.coins.length} ${maze.coins.length === 1 ? "coin" : "coins"}`);
+    if (maze !== this.#framed) this.camera.frame((this.#framed = maze));
+    const findings = isSameMaze(maze, this.#solved.maze) ? this.#solved.findings : null;
+    for (const side of this.#sides) {
+      const { text, name } = this.work[side.role] ?? this.work.own;
+      side.route = judge(maze, text);
+      const notes = notesOn(findings, side.route.moves);
+      side.losses = notes.losses;
+      side.card.show(maze, side.route, name, notes);
+      side.board.caption(name, side.route);
     }
-    document.body.classList.toggle("is-comparing", this.rival.isOpen);
-    find(".own .undo", HTMLButtonElement).ariaDisabled = String(!this.#drafts.canUndo);
-    find(".own .redo", HTMLButtonElement).ariaDisabled = String(!this.#drafts.canRedo);
+    this.#parting = rival && partingOf(this.own.route.walk, this.rival.route.walk);
+    const place = this.#parting && nameOf(maze, this.#parting.cell);
+    write("#parting", place ? `The routes part at ${place}` : "The routes take the same tiles");
+    find("#parting", HTMLButtonElement).ariaDisabled = String(!place);
+    find("#losses", HTMLButtonElement).hidden = !this.#sides.some(({ losses }) => losses.length);
+    document.body.classList.toggle("is-comparing", rival !== null);
+    find(".own .undo", HTMLButtonElement).ariaDisabled = String(!this.#history.past.length);
+    find(".own .redo", HTMLButtonElement).ariaDisabled = String(!this.#history.future.length);
     this.clock.duration = Math.max(...this.#sides.map((side) => durationOf(side.route.walk)));
     this.#followedAt = NaN;
     this.clock.seek(Infinity);
@@ -240,26 +258,25 @@ export class App {
 
   #drawFrame() {
     this.clock.tick();
-    const { maze, camera } = this;
-    const { time } = this.clock;
+    const [{ maze }, { time }, { camera }] = [this.work, this.clock, this];
     if (time !== this.#followedAt) {
-      const { x, y } = poseAt(maze, this.own.route.walk, time);
-      camera.reveal([x, y]);
+      const poses = this.#sides.map(({ route }) => poseAt(maze, route.walk, time));
+      camera.reveal(poses.map(({ x, y }) => [x, y]));
       this.#followedAt = time;
     }
-    for (const { route, board, card } of this.#sides) {
+    this.#sides.forEach(({ route, losses, board, card }, index) => {
       card.follow(route, time);
-      board.draw({ maze, walk: route.walk, view: camera.view, time, isNumbered: this.#isNumbered });
-    }
+      board.draw({
+        maze,
+        walk: route.walk,
+        view: camera.view(index),
+        time,
+        isNumbered: this.#shows.numbers,
+        losses: this.#shows.losses ? losses : [],
+        parting: this.#parting?.cell,
+      });
+    });
     this.#transport.show(maze, this.own.route);
     write("#fit", `${Math.round(100 * camera.zoom)}%`);
   }
-}
-
-/**
- * @param {Maze} a
- * @param {Maze} b
- */
-function isSameMaze(a, b) {
-  return a.width === b.width && a.tiles === b.tiles;
 }

@@ -1,21 +1,42 @@
 // A maze with a route on it. It is a stack of canvases, so that a frame redraws only what changed.
 
-import { find, penOf, stamp } from "./dom.js";
+import { find, penOf, stamp, write } from "./dom.js";
+import { lossLabel } from "./findings.js";
 import { durationOf, placeOf, poseAt } from "./rules.js";
-import { drawCoin, drawFault, drawPlayer, drawStart, drawTrail } from "./sprites.js";
+import {
+  drawCoin,
+  drawFault,
+  drawLoss,
+  drawParting,
+  drawPlayer,
+  drawStart,
+  drawTrail,
+} from "./sprites.js";
 import { drawTerrain, sightOf } from "./terrain.js";
 import { layTrail } from "./trail.js";
 
 /** @import { View } from "./camera.js" */
 /** @import { Maze } from "./read.js" */
-/** @import { Walk } from "./rules.js" */
+/** @import { Loss } from "./findings.js" */
+/** @import { Route, Walk } from "./rules.js" */
 /** @import { Segment } from "./trail.js" */
 
-/** @typedef {{ maze: Maze, walk: Walk, view: View, time: number, isNumbered: boolean }} Frame */
+/**
+ * @typedef {object} Frame
+ * @property {Maze} maze
+ * @property {Walk} walk
+ * @property {View} view
+ * @property {number} time
+ * @property {boolean} isNumbered
+ * @property {Loss[]} losses The worst first.
+ * @property {number | undefined} parting The cell at which two routes part.
+ */
 
 // Beyond these numbers a layer is added to and not redrawn, at the price of slightly harder edges.
 const QUICK_SEGMENTS = 600;
 const QUICK_COINS = 60;
+/** More would hide the route. Zooming in shows the lesser ones. */
+const MARKED_LOSSES = 30;
 
 export class Board {
   element = stamp("#board-template");
@@ -26,6 +47,18 @@ export class Board {
   #isCrowded = false;
   /** What the canvases show now. @type {(Frame & { key: string }) | null} */
   #shown = null;
+
+  /**
+   * Only a valid route's score stands alone.
+   * @param {string} name
+   * @param {Route} route
+   */
+  caption(name, { verdict, score }) {
+    const words = { valid: score, incomplete: `${score}, incomplete`, invalid: "invalid" };
+    write(".name", name, this.element);
+    write(".score", words[verdict] ?? "", this.element);
+    this.element.dataset.verdict = verdict;
+  }
 
   /** @param {Frame} frame */
   draw(frame) {
@@ -50,7 +83,18 @@ export class Board {
     this.#drawCoins(coins, frame, maze.coins.length > QUICK_COINS ? since : null);
     const pose = poseAt(maze, walk, time);
     drawStart(cleared(actors, view), middleOf(maze, maze.start), view.scale);
+    if (frame.parting !== undefined) drawParting(actors, middleOf(maze, frame.parting), view.scale);
     drawPlayer(actors, pose, { time: Math.min(time, durationOf(walk)), scale: view.scale });
+    const isSeen = seenIn(maze, view);
+    const due = frame.losses.filter(({ move, place }) => walk.times[move] <= time && isSeen(place));
+    for (const loss of due.slice(0, MARKED_LOSSES).reverse()) {
+      drawLoss(
+        actors,
+        loss.place.map((at) => at + 0.5),
+        lossLabel(loss),
+        view.scale,
+      );
+    }
     if (walk.illegal && time >= durationOf(walk)) drawFault(actors, pose, view.scale);
     this.#shown = { ...frame, key };
   }

@@ -1,10 +1,14 @@
 // A route's card: its verdict, its figures, and its text with the illegal move marked.
 
-import { find, stamp, write } from "./dom.js";
+import { find, onClick, onPress, stamp, write } from "./dom.js";
+import { lossLabel } from "./findings.js";
 import { movesAt } from "./rules.js";
 
+/** @import { Loss, Notes } from "./findings.js" */
 /** @import { Maze } from "./read.js" */
 /** @import { Route } from "./rules.js" */
+
+const LISTED_LOSSES = 5;
 
 export class Card {
   element = stamp("#card-template");
@@ -14,14 +18,25 @@ export class Card {
   #scroller = find(".editor", HTMLElement, this.element);
   #cursor = find(".cursor", HTMLElement, this.element);
   #cursorKey = "";
+  #jump;
+
+  /** @param {(move: number) => void} jump Shows the route after so many moves. */
+  constructor(jump) {
+    this.#jump = jump;
+    const findFault = () => {
+      jump(Infinity);
+      this.#scroller.scrollIntoView({ block: "nearest" });
+    };
+    onClick(".find-fault", findFault, this.element);
+  }
 
   /**
    * @param {Maze} maze
    * @param {Route} route
    * @param {string} name
-   * @param {number | null} bound
+   * @param {Notes} notes
    */
-  show(maze, route, name, bound) {
+  show(maze, route, name, { bound, caveat, summary, losses }) {
     const { verdict, score, counts, walk } = route;
     const gap = verdict === "valid" && bound !== null && score !== null ? score - bound : null;
     const costs = { steps: counts.steps, turns: counts.turns, climbs: maze.climb * counts.climbs };
@@ -29,6 +44,8 @@ export class Card {
       name,
       verdict,
       reason: route.reason,
+      caveat,
+      summary,
       score: score ?? "–",
       coins: `${walk.collected.size} of ${maze.coins.length}`,
       bound: bound ?? "",
@@ -42,7 +59,24 @@ export class Card {
     this.element.dataset.verdict = verdict;
     this.element.classList.toggle("is-optimal", gap === 0);
     this.element.classList.toggle("has-bound", bound !== null);
+    const worst = losses.slice(0, LISTED_LOSSES).map((loss) => this.#buttonFor(loss));
+    find(".worst", HTMLElement, this.element).replaceChildren(...worst);
     this.#showText(route);
+  }
+
+  /** @param {Loss} loss */
+  #buttonFor(loss) {
+    const button = document.createElement("button");
+    button.textContent = lossLabel(loss);
+    button.title = button.ariaLabel = `Go to move ${loss.move}: ${lossLabel(loss)}`;
+    onPress(button, () => this.#jump(loss.move));
+    return button;
+  }
+
+  /** Makes the next frame bring the replay's move into sight, wherever the text has been scrolled. */
+  refollow() {
+    this.input.blur();
+    this.#cursorKey = "";
   }
 
   /** @param {Route} route */

@@ -42,11 +42,29 @@ export function write(selector, text, within = document) {
  * @param {ParentNode} [within]
  */
 export function onClick(selector, action, within = document) {
-  find(selector, HTMLButtonElement, within).addEventListener("click", (event) => {
-    // After a mouse click, Space should play and not press the same button again.
-    if (event.detail > 0) find("#stage", HTMLElement).focus({ preventScroll: true });
+  onPress(find(selector, HTMLButtonElement, within), action);
+}
+
+/**
+ * @param {HTMLButtonElement} button
+ * @param {() => void} action
+ */
+export function onPress(button, action) {
+  button.addEventListener("click", (event) => {
+    if (event.detail > 0) focusStage();
     action();
   });
+}
+
+/** After a click on a control, the keys should play and not work that control. */
+export function focusStage() {
+  find("#stage", HTMLElement).focus({ preventScroll: true });
+}
+
+export function showHelp() {
+  const help = find("#help", HTMLDialogElement);
+  help.showModal();
+  help.scrollTop = 0;
 }
 
 /** @param {HTMLCanvasElement} canvas */
@@ -68,7 +86,7 @@ export function clamp(value, least, most) {
 let noticeTimer = 0;
 
 /**
- * Shows a line over the board. An error stays until the next notice or until it is dismissed.
+ * Shows a line over the board. An error stays until the next notice, change or click on it.
  * @param {string} text Empty to hide the notice.
  * @param {"hint" | "error"} [kind]
  */
@@ -78,4 +96,8 @@ export function notify(text, kind = "hint") {
   notice.className = kind;
   clearTimeout(noticeTimer);
   if (text && kind === "hint") noticeTimer = setTimeout(() => notify(""), NOTICE_MILLISECONDS);
+}
+
+export function dismissError() {
+  if (find("#notice", HTMLElement).className === "error") notify("");
 }

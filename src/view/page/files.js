@@ -6,6 +6,8 @@ import { decode, readMaze, readRoute, withPlainLineEnds } from "./read.js";
 
 /** @import { App } from "./app.js" */
 
+/** @import { Role, Work } from "./history.js" */
+
 /** @typedef {"maze" | "route" | "rival"} Purpose */
 
 /** No maze within the limits is larger, even in UTF-16. */
@@ -28,7 +30,11 @@ export function listenForFiles(app) {
     const text = event.clipboardData?.getData("text");
     if (!text || event.target instanceof HTMLTextAreaElement) return;
     const purpose = purposeOf("", text);
-    accept(app, { name: `pasted ${purpose}`, text, purpose });
+    const plain = withPlainLineEnds(text);
+    // A slip is mended in the box, so a pasted route gets there whatever it holds.
+    if (purpose === "route" && !otherKind(plain))
+      app.open({ own: { name: "pasted route", text: plain.trim() } });
+    else accept(app, [{ name: `pasted ${purpose}`, text, purpose }]);
   });
 }
 
@@ -62,7 +68,8 @@ function listenForDrops(app) {
  */
 function purposeOf(name, text) {
   if (/\.out$/i.test(name)) return "route";
-  return /\.in$/i.test(name) || /[.#c]/i.test(text) ? "maze" : "route";
+  const [tiles, moves] = [/[.#c]/gi, /[newfud]/gi].map((some) => text.match(some)?.length ?? 0);
+  return /\.in$/i.test(name) || tiles > moves ? "maze" : "route";
 }
 
 /**
@@ -82,36 +89,37 @@ async function openFiles(app, files, choose) {
       return;
     }
   }
-  // A new maze clears the routes, so it goes first.
-  opened.sort((a, b) => Number(b.purpose === "maze") - Number(a.purpose === "maze"));
-  opened.every((file) => accept(app, file));
+  accept(app, opened);
 }
 
 /**
+ * Opens all of the files, or if one cannot be read, none.
  * @param {App} app
- * @param {{ name: string, text: string, purpose: Purpose }} file
- * @returns {boolean} Whether it could be read. If not, the page stays as it was.
+ * @param {{ name: string, text: string, purpose: Purpose }[]} files
  */
-function accept(app, { name, text, purpose }) {
-  try {
-    if (purpose === "maze") {
-      app.openMaze(name, readMaze(text, app.maze.climb));
-    } else {
-      const plain = withPlainLineEnds(text);
-      const { mistake } = readRoute(plain);
-      if (mistake) throw new Error(mistake);
-      app.openRoute(purpose === "route" ? app.own : app.rival, { name, text: plain.trim() });
+function accept(app, files) {
+  /** @type {Partial<Work>} */
+  const parts = {};
+  for (const { name, text, purpose } of files) {
+    const plain = withPlainLineEnds(text);
+    try {
+      if (purpose === "maze") {
+        [parts.mazeName, parts.maze] = [name, readMaze(text, app.work.maze.climb)];
+      } else {
+        const { mistake } = readRoute(plain);
+        if (mistake) throw new Error(mistake);
+        parts[purpose === "route" ? "own" : "rival"] = { name, text: plain.trim() };
+      }
+    } catch (error) {
+      const kind = otherKind(plain);
+      refuse(
+        name,
+        kind ? `this page reads only Chem-Man files, and this seems to be ${kind}` : error,
+      );
+      return;
     }
-    notify("");
-    return true;
-  } catch (error) {
-    const kind = otherKind(withPlainLineEnds(text));
-    refuse(
-      name,
-      kind ? `this page reads only Chem-Man files, and this seems to be ${kind}` : error,
-    );
-    return false;
   }
+  if (files.length > 0) app.open(parts);
 }
 
 /**
@@ -124,17 +132,18 @@ function refuse(name, error) {
 
 /**
  * Saves the moves and nothing else, because the official viewer accepts nothing else.
- * @param {string} mazeName
- * @param {string} text
+ * @param {Work} work
+ * @param {Role} role
  */
-export function saveRoute(mazeName, text) {
-  const { moves, mistake } = readRoute(text);
+export function saveRoute(work, role) {
+  const { moves, mistake } = readRoute(work[role]?.text ?? "");
   if (mistake) {
     notify(`Not saved: ${mistake}`, "error");
     return;
   }
   const href = URL.createObjectURL(new Blob([moves], { type: "application/octet-stream" }));
-  const download = `${mazeName.replace(/\.[^.]*$/, "") || "route"}.out`;
+  const stem = work.mazeName.replace(/\.[^.]*$/, "") || "route";
+  const download = `${stem}${role === "own" ? "" : "-second"}.out`;
   Object.assign(document.createElement("a"), { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

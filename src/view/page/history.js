@@ -1,43 +1,48 @@
-// Undo and redo for a route.
+// Undo and redo for all that the page holds.
+
+/** @import { Maze } from "./read.js" */
 
 /** @typedef {{ text: string, name: string }} Draft */
+/** @typedef {"own" | "rival"} Role */
 
-export class Drafts {
-  /** @type {Draft[]} */
-  #past = [];
-  /** @type {Draft[]} */
-  #future = [];
-  #isTyping = false;
+/**
+ * The maze, the route to play with, and the one that it is compared to.
+ * @typedef {{ mazeName: string, maze: Maze, own: Draft, rival: Draft | null }} Work
+ */
 
-  get canUndo() {
-    return this.#past.length > 0;
-  }
+export class History {
+  /** @type {Work[]} */
+  past = [];
+  /** @type {Work[]} */
+  future = [];
+  /** The route that the last change was typed into. @type {Role | null} */
+  #typedIn = null;
 
-  get canRedo() {
-    return this.#future.length > 0;
+  /** @param {Work} present */
+  constructor(present) {
+    this.present = present;
   }
 
   /**
-   * Keeps a draft that is about to be replaced. A spell of typing counts as one change.
-   * @param {Draft} draft
-   * @param {boolean} isTyping
+   * A spell of typing into one route counts as one change.
+   * @param {Work} work
+   * @param {Role | null} typedIn
    */
-  keep(draft, isTyping) {
-    if (!isTyping || !this.#isTyping) this.#past.push(draft);
-    this.#future = [];
-    this.#isTyping = isTyping;
+  change(work, typedIn) {
+    if (!typedIn || typedIn !== this.#typedIn) this.past.push(this.present);
+    [this.present, this.future, this.#typedIn] = [work, [], typedIn];
   }
 
   /**
-   * The draft before or after `current`, if there is one.
-   * @param {Draft} current
    * @param {"undo" | "redo"} way
+   * @returns {boolean} Whether there was anywhere to go.
    */
-  travel(current, way) {
-    const [from, to] = way === "undo" ? [this.#past, this.#future] : [this.#future, this.#past];
-    const draft = from.pop();
-    if (draft) to.push(current);
-    this.#isTyping = false;
-    return draft;
+  travel(way) {
+    const [from, to] = way === "undo" ? [this.past, this.future] : [this.future, this.past];
+    const work = from.pop();
+    if (!work) return false;
+    to.push(this.present);
+    [this.present, this.#typedIn] = [work, null];
+    return true;
   }
 }

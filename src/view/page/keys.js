@@ -1,7 +1,7 @@
 // The keyboard.
 
 import { SPEEDS } from "./clock.js";
-import { find, notify } from "./dom.js";
+import { find, focusStage, notify, onPress, showHelp } from "./dom.js";
 import { saveRoute } from "./files.js";
 import { AHEAD } from "./rules.js";
 
@@ -19,6 +19,11 @@ export function listenForKeys(app) {
     event.preventDefault();
     action();
   });
+  // The key caps are buttons too.
+  for (const cap of document.querySelectorAll("button[data-key]")) {
+    if (!(cap instanceof HTMLButtonElement)) continue;
+    onPress(cap, () => actionOf(app, new KeyboardEvent("keydown", { key: cap.dataset.key }))?.());
+  }
 }
 
 /**
@@ -63,16 +68,17 @@ function actionOf(app, event) {
     "=": () => app.zoomBy(ZOOM_STEP),
     "-": () => app.zoomBy(1 / ZOOM_STEP),
     0: () => app.camera.fit(),
-    n: () => app.toggleNumbers(),
+    n: () => app.toggle("numbers"),
+    l: () => app.toggle("losses"),
     z: () => app.travel(event.shiftKey ? "redo" : "undo"),
     Backspace: () => app.travel("undo"),
     y: () => app.travel("redo"),
     Delete: () => app.clear(),
-    s: () => saveRoute(app.mazeName, app.own.route.text),
-    "?": () => find("#help", HTMLDialogElement).showModal(),
+    s: () => saveRoute(app.work, "own"),
+    "?": showHelp,
     Escape: () => {
       notify("");
-      find("#stage", HTMLElement).focus();
+      focusStage();
     },
   };
   return actions[key];

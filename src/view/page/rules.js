@@ -4,7 +4,7 @@ import { readRoute } from "./read.js";
 
 /** @import { Maze } from "./read.js" */
 
-export const HEADINGS = "NESW";
+const HEADINGS = "NESW";
 /** Columns right and rows down, for each heading. */
 export const AHEAD = [
   [0, -1],
@@ -69,12 +69,38 @@ export function nameOf(maze, cell) {
  * @param {number} from
  * @param {number} heading
  */
-export function advance(maze, from, heading) {
+function advance(maze, from, heading) {
   const [column, row] = placeOf(maze, from).map((at, axis) => at + AHEAD[heading][axis]);
   if (column < 0 || row < 0 || column >= maze.width || row >= maze.height) return null;
   const cell = row * maze.width + column;
   if (isWall(maze, from) === isWall(maze, cell)) return { cell, move: "F" };
   return { cell, move: isWall(maze, cell) ? "U" : "D" };
+}
+
+/**
+ * The heading that is nearest to a way of so many columns and rows.
+ * @param {number[]} way
+ */
+export function headingOf([x, y]) {
+  if (Math.abs(x) > Math.abs(y)) return x > 0 ? 1 : 3;
+  return y > 0 ? 2 : 0;
+}
+
+/**
+ * The moves that go up to so many tiles in one heading, which are none at the maze's edge. Only the
+ * first may be a climb, so that a slip of the finger costs little.
+ * @param {Maze} maze
+ * @param {{ cell: number, heading: number }} from
+ * @param {number} heading
+ * @param {number} tiles
+ */
+export function movesToward(maze, from, heading, tiles) {
+  let [moves, next] = ["", advance(maze, from.cell, heading)];
+  while (next && moves.length < tiles && (!moves || next.move === "F")) {
+    moves += next.move;
+    next = advance(maze, next.cell, heading);
+  }
+  return moves && (from.heading === heading ? "" : HEADINGS[heading]) + moves;
 }
 
 /**

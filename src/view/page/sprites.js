@@ -11,6 +11,7 @@ const COIN = "#ffc933";
 const SPENT_COIN = "#62688f";
 const PLAYER = "#ffe600";
 const ALARM = "#ff4560";
+const LOSS = "#c2410c";
 /** The trail at its start, in its middle and at its end. */
 const TRAIL = [
   [0x3f, 0xf0, 0xa6],
@@ -219,4 +220,40 @@ export function drawFault(pen, { x, y, heading }, scale) {
   }
   pen.stroke();
   pen.restore();
+}
+
+/**
+ * Rings a coin, and tags it with what the way there has lost.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number[]} centre
+ * @param {string} label
+ * @param {number} scale
+ */
+export function drawLoss(pen, [x, y], label, scale) {
+  const [radius, height] = [Math.max(0.46, 5 / scale), Math.max(0.34, 16 / scale)];
+  const [width, top] = [height * (0.4 + 0.48 * label.length), y - radius - height];
+  Object.assign(pen, { strokeStyle: "#ff9450", lineWidth: 1.5 / scale, fillStyle: LOSS });
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+  pen.stroke();
+  pen.beginPath();
+  pen.roundRect(x - width / 2, top, width, height, height / 4);
+  pen.fill();
+  pen.stroke();
+  drawLabel(pen, [x, top + height / 2], 0.78 * height, label);
+}
+
+/**
+ * A diamond round the tile where two routes part.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number[]} centre
+ * @param {number} scale
+ */
+export function drawParting(pen, [x, y], scale) {
+  const radius = 0.7 * Math.max(1, SMALLEST_MARKER / scale);
+  pen.beginPath();
+  for (const [dx, dy] of AHEAD) pen.lineTo(x + radius * dx, y + radius * dy);
+  pen.closePath();
+  Object.assign(pen, { strokeStyle: INK, lineWidth: 2.5 / scale });
+  pen.stroke();
 }

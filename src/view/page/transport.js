@@ -1,7 +1,7 @@
 // The bar below the board: play, step, scrub and speed.
 
 import { SPEEDS } from "./clock.js";
-import { find, onClick, write } from "./dom.js";
+import { find, focusStage, onClick, write } from "./dom.js";
 import { movesAt, nameOf } from "./rules.js";
 
 /** @import { Clock } from "./clock.js" */
@@ -25,6 +25,9 @@ export class Transport {
     this.#speed.max = String(SPEEDS.length - 1);
     this.#speed.addEventListener("input", () => clock.setSpeed(this.#speed.valueAsNumber));
     this.#scrubber.addEventListener("input", () => clock.seek(this.#scrubber.valueAsNumber));
+    for (const slider of [this.#speed, this.#scrubber]) {
+      slider.addEventListener("pointerup", focusStage);
+    }
     onClick("#play", () => clock.toggle());
     onClick("#to-start", () => clock.seek(0));
     onClick("#to-end", () => clock.seek(Infinity));

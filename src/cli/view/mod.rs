@@ -1,5 +1,7 @@
 //! `chemman view`.
 
+mod findings;
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -8,10 +10,11 @@ use super::engine::SettingArgs;
 use super::{Exit, live, output};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::games::scene::Support;
-use crate::games::{Instance, Score, Verdict};
-use crate::methods::{Options, Relaxation, root_relaxation, solve};
-use crate::view::{self, Format, NamedRoute, Panel, Picture, Theme, scene};
+use crate::games::Instance;
+use crate::methods::{Options, root_relaxation, solve};
+use crate::problem::Termination;
+use crate::view::{self, Format, NamedRoute, Theme, scene};
+use findings::{Findings, relaxation_panel};
 
 /// Replay a route in a web page, or draw it as a picture or an animation
 ///
@@ -49,33 +52,32 @@ pub(super) struct Args {
     /// Draw the fractional solution at the root of branch-and-cut, beside any routes
     #[arg(long, group = "solver")]
     relaxation: bool,
+    /// Mark on the page where each route loses, as `chemman review` finds it
+    #[arg(long, group = "solver", requires = "route_file", conflicts_with = "relaxation")]
+    review: bool,
     #[command(flatten)]
     limits: Limits,
     #[command(flatten)]
     settings: SettingArgs,
 }
 
-/// What there is to show: at most two routes, and the bound if one is known.
-struct Findings {
-    routes: Vec<NamedRoute>,
-    bound: Option<Score>,
-    relaxation: Option<Relaxation>,
-    /// What the solver said, if it ran and found no route.
-    failure: Option<String>,
-}
-
 pub(super) fn run(args: Args) -> Result<Exit> {
     let started = Instant::now();
     let instance = args.source.load()?;
     let (path, format) = args.target(&instance)?;
-    if format != Format::Html {
+    if args.review && format != Format::Html {
+        instance.stages("")?;
+        return Err(Error::input("--review marks the page, so --out must end in .html"));
+    } else if format != Format::Html {
         // Better now than after a long solve.
         scene(&instance, None)?;
     }
     let findings = args.findings(&instance, started)?;
     let picture = || findings.picture(&instance, args.theme);
     let contents = match format {
-        Format::Html => view::page(&instance, &findings.routes, findings.bound.as_ref())?.into(),
+        Format::Html => {
+            view::page(&instance, &findings.routes, findings.bound.as_ref(), findings.stop)?.into()
+        }
         Format::Svg => picture()?.svg()?.into(),
         Format::Png => picture()?.png()?,
         Format::Gif => picture()?.gif()?,
@@ -157,13 +159,17 @@ impl Args {
             return Err(Error::input("the two routes cannot both be standard input"));
         }
         let load = |path: &Path| {
-            let file = path.file_name().filter(|_| !files::is_standard_stream(path));
-            let name = file.map_or_else(|| files::label(path), |name| name.display().to_string());
-            self.source.load_route(instance, path).map(|moves| NamedRoute { name, moves })
+            let name = files::short_label(path);
+            self.source.load_route(instance, path).map(|moves| NamedRoute {
+                name,
+                moves,
+                review: None,
+            })
         };
         let routes = self.route_files().map(load).collect::<Result<_>>()?;
-        let mut findings = Findings { routes, bound: None, relaxation: None, failure: None };
-        if !self.relaxation && !self.solve {
+        let mut findings =
+            Findings { routes, bound: None, stop: None, relaxation: None, failure: None };
+        if !self.relaxation && !self.solve && !self.review {
             return Ok(findings);
         }
         let options = self.settings.apply(self.limits.options(started))?;
@@ -171,12 +177,15 @@ impl Args {
             let root = live::watch(options.clone(), |options| root_relaxation(instance, options));
             findings.relaxation = Some(root?);
         }
+        if self.review {
+            findings.review(instance, &options, usize::from(self.solve))?;
+        }
         if self.solve {
             let options = Options { start: findings.best_route_file(instance), ..options };
             let solution = live::watch(options, |options| solve(instance, options))?;
             output::warn_if_numerical(solution.termination);
             if let Some(moves) = solution.route {
-                let route = NamedRoute { name: solution.method.into(), moves };
+                let route = NamedRoute { name: solution.method.into(), moves, review: None };
                 findings.routes.insert(usize::from(self.route_file.is_some()), route);
                 // Two routes of the user's leave no room for it.
                 if findings.routes.len() > 2 {
@@ -187,54 +196,13 @@ impl Args {
                 output::warn(&failure);
                 findings.failure = Some(failure);
             }
-            findings.bound = solution.bound;
+            findings.bound = solution
+                .bound
+                .into_iter()
+                .chain(findings.bound)
+                .reduce(|a, b| if instance.kind.sense.prefers(&a, &b) { b } else { a });
+            findings.stop = Some(solution.termination).filter(|&it| it != Termination::Proven);
         }
         Ok(findings)
     }
-}
-
-impl Findings {
-    /// The best valid route, as a start for the solver.
-    fn best_route_file(&self, instance: &Instance) -> Option<String> {
-        let Instance { kind, game, .. } = instance;
-        let (route, _) = (self.routes.iter().map(|route| (route, game.replay(&route.moves))))
-            .filter(|(_, replay)| replay.verdict == Verdict::Valid)
-            .reduce(|a, b| if kind.sense.prefers(&b.1.score, &a.1.score) { b } else { a })?;
-        Some(game.route_file(&route.moves))
-    }
-
-    /// The route's name, and what the rules say of it.
-    fn describe(&self, instance: &Instance, route: &NamedRoute) -> Vec<String> {
-        let verdict = view::verdict(instance, &route.moves, self.bound.as_ref());
-        [route.name.clone()].into_iter().chain(verdict).collect()
-    }
-
-    fn picture(&self, instance: &Instance, theme: Theme) -> Result<Picture> {
-        let title = format!("{}{}", instance.name(), instance.remark());
-        let mut panels = Vec::new();
-        if let Some(relaxation) = &self.relaxation {
-            panels.push(relaxation_panel(instance, relaxation)?);
-        }
-        for route in &self.routes {
-            let scene = scene(instance, Some(&route.moves))?;
-            panels.push(Panel { scene, support: None, caption: self.describe(instance, route) });
-        }
-        for Panel { caption, .. } in &mut panels {
-            caption[0] = format!("{title} · {}", caption[0]);
-        }
-        if panels.is_empty() {
-            let caption = [title.clone()].into_iter().chain(self.failure.clone()).collect();
-            panels.push(Panel { scene: scene(instance, None)?, support: None, caption });
-        }
-        Ok(Picture { title, panels, theme })
-    }
-}
-
-fn relaxation_panel(instance: &Instance, relaxation: &Relaxation) -> Result<Panel> {
-    let scene = scene(instance, None)?;
-    let support = Support::new(&scene, instance.routing("the relaxation")?, &relaxation.legs);
-    let (fractional, all) = (support.fractional().count(), support.strands.len());
-    let bound = view::bound_figure(instance, &relaxation.bound);
-    let figures = format!("{bound}, {fractional} of {all} legs fractional");
-    Ok(Panel { scene, support: Some(support), caption: vec!["root relaxation".into(), figures] })
 }
