@@ -13,7 +13,7 @@ FLAGS = --release --locked
 
 .PHONY: run official install wheel test tools build \
 	lint test-rust test-checker test-experiment test-without-highs lint-python test-wheel \
-	test-browser test-slurm
+	test-browser test-slurm test-package
 .NOTPARALLEL:
 
 run: build
@@ -39,7 +39,7 @@ build: tools
 	cargo build $(FLAGS)
 
 test: lint test-rust test-checker test-experiment test-without-highs lint-python test-wheel \
-	test-browser test-slurm
+	test-browser test-slurm test-package
 
 lint: tools
 	@scripts/need.sh rustfmt clippy shellcheck
@@ -76,3 +76,6 @@ test-browser: build
 # Slurm's daemons need root. For another user the test is skipped, but not where CI is set.
 test-slurm: build
 	experiments/slurm/test.sh "$(CHEMMAN)"
+
+test-package: build
+	@scripts/test-package.sh
