@@ -15,13 +15,13 @@ use crate::problem::{Budget, Cost, Reversible, Stop, Switch};
 
 /// How many of their best joints the first steps of a chain follow up, if chains are short and if
 /// they are long. Later steps follow one.
-const BREADTHS: [[usize; 2]; 2] = [[5, 3], [3, 2]];
+const BREADTHS: [[usize; 2]; 2] = [[5, 3], [3, 3]];
 /// The most joints of any chain before the closing one.
 const MAX_DEPTH: usize = MAX_EXCHANGE - 1;
 /// The most joints that a step ranks.
 const MAX_RANKED: usize = 16;
 /// A chain is given up when closing it would lose this many usual legs. It seldom comes back.
-const MAX_DEFICIT: f32 = 10.0;
+const MAX_DEFICIT: f32 = 5.0;
 
 pub(super) struct Descent<'a> {
     neighbours: &'a Neighbours<'a>,

@@ -83,6 +83,8 @@ pub(crate) struct LocalSearch<'a> {
     descent: Descent<'a>,
     /// Whether exchanges alone cannot reach every tour.
     ruins: bool,
+    /// A kick begins at the dearest of so many legs.
+    samples: usize,
     /// The most steps of a walk from one cut of a kick to another.
     longest_walk: usize,
 }
@@ -94,12 +96,12 @@ impl<'a> LocalSearch<'a> {
         let ruins = problem.has_optional_stops() || problem.has_binding_ports();
         let descent = Descent::new(neighbours, hints);
         // Wide kicks suit long chains, unless hints have settled the tour's course.
-        let longest_walk = match (descent.has_long_chains(), hints.is_empty()) {
-            (true, true) => 24,
-            (true, false) => 6,
-            (false, _) => 3,
+        let (samples, longest_walk) = match (descent.has_long_chains(), hints.is_empty()) {
+            (true, true) => (10, 50),
+            (true, false) => (3, 6),
+            (false, _) => (3, 3),
         };
-        Self { neighbours, descent, ruins, longest_walk }
+        Self { neighbours, descent, ruins, samples, longest_walk }
     }
 
     /// The joints tried so far, as a measure of work that does not depend on the clock.
@@ -226,9 +228,8 @@ impl<'a> LocalSearch<'a> {
         random: &mut Random,
     ) -> [usize; 4] {
         let (ring, length) = (&circuit.ring, circuit.ring.len());
-        let sample = [(); 3].map(|()| random.random_range(0..length));
-        let first = sample
-            .into_iter()
+        let first = (0..self.samples)
+            .map(|_| random.random_range(0..length))
             .max_by_key(|&at| self.descent.excess(circuit, ring.exit(at)))
             .unwrap_or(0);
         let (steps, choices) = ((self.longest_walk >> narrowness).max(1), 26 - 2 * narrowness);

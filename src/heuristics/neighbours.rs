@@ -27,6 +27,8 @@ pub(crate) struct Neighbours<'a> {
     pub(super) near: BySlot<Vec<Stop>>,
     /// For each slot, the stops that moves try, the most promising first.
     tried: BySlot<Vec<Stop>>,
+    /// Those of them that reach out of a cluster, and are not among the nearest.
+    outliers: BySlot<Vec<Stop>>,
     /// For each stop, the cost of a usual leg there.
     pub(super) spacing: Vec<f32>,
 }
@@ -54,6 +56,7 @@ impl<'a> Neighbours<'a> {
             potentials: assignment_potentials(problem, budget).unwrap_or(BySlot::filled(stops, 0)),
             near: BySlot::default(),
             tried: BySlot::default(),
+            outliers: BySlot::default(),
             spacing: Vec::new(),
         };
         let lists = budget.map(
@@ -69,6 +72,8 @@ impl<'a> Neighbours<'a> {
             },
         )?;
         (neighbours.near.0, neighbours.tried.0) = lists.into_iter().flatten().unzip();
+        let outliers = |tried: &Vec<Stop>| tried.iter().skip(TRIED).copied().collect();
+        neighbours.outliers.0 = neighbours.tried.0.iter().map(outliers).collect();
         let spacing = |stop| {
             let near = &neighbours.near[Slot::departure(stop)];
             let near = &near[..near.len().min(4)];
@@ -155,7 +160,7 @@ impl<'a> Neighbours<'a> {
         (0..self.problem.stops()).flat_map(of)
     }
 
-    /// Takes the potentials of an ascent, and tries the stops that its tree finds nearest.
+    /// Takes the potentials of an ascent, and tries the stops that its tree finds nearest, with the outliers.
     pub(crate) fn learn_from(&mut self, ascent: &Ascent<'_>) {
         let (problem, nearness) = (self.problem, ascent.nearness());
         let mut lists: Vec<_> =
@@ -173,8 +178,8 @@ impl<'a> Neighbours<'a> {
             ranked.sort_unstable();
             ranked.dedup();
             for slot in Slot::both(from) {
-                self.tried[slot] =
-                    ranked.iter().take(TRIED_AFTER_ASCENT).map(|&(_, _, to)| to).collect();
+                let nearest = ranked.iter().take(TRIED_AFTER_ASCENT).map(|&(_, _, to)| to);
+                self.tried[slot] = nearest.chain(self.outliers[slot].iter().copied()).collect();
                 self.potentials[slot] = ascent.potential(from).round() as Cost;
             }
         }

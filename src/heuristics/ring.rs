@@ -4,7 +4,7 @@ use super::slot::Slot;
 use crate::problem::Stop;
 
 /// The most legs that one move replaces.
-pub(super) const MAX_EXCHANGE: usize = 50;
+pub(super) const MAX_EXCHANGE: usize = 31;
 const ABSENT: u32 = u32::MAX;
 
 pub(super) struct Ring {
