@@ -71,10 +71,6 @@ impl<'a> Cutter<'a> {
         let mut rounds = Rounds::new(self.model.problem, effort, subproblem.needs_all_cuts);
         loop {
             let pricing = rounds.pricing(subproblem.lp.has_long_solves());
-            // The subtour LP is asked for its own value.
-            if effort != Effort::Subtours {
-                self.lean(subproblem)?;
-            }
             let Some(solution) = self.solve(subproblem, pricing == Pricing::Full)? else {
                 return Ok(None);
             };
@@ -124,15 +120,6 @@ impl<'a> Cutter<'a> {
         }
     }
 
-    /// Lets the LP's ties follow the incumbent, if that is new to it.
-    fn lean(&mut self, subproblem: &mut Subproblem<'_>) -> Result<()> {
-        if !self.settings.lp.lean || subproblem.lp.leans_toward == Some(self.incumbent.cost()) {
-            return Ok(());
-        }
-        self.meter.enter(Phase::Lp);
-        subproblem.lp.lean_toward(&self.incumbent.tour())
-    }
-
     /// Prices the last solve, and returns the edges that it lacked.
     fn price(&mut self, subproblem: &mut Subproblem<'_>) -> Vec<Edge> {
         self.meter.enter(Phase::Pricing);
@@ -148,7 +135,6 @@ impl<'a> Cutter<'a> {
     ) -> Vec<Arc<Row>> {
         self.meter.enter(Phase::Separation);
         let rows: Vec<_> = subproblem.lp.rows().cloned().collect();
-
         self.separator.separate(solution, &rows, tier, &mut self.random, &mut self.meter.stats)
     }
 

@@ -9,7 +9,6 @@ mod pool;
 mod ports;
 mod stars;
 mod subtours;
-
 mod switches;
 #[cfg(test)]
 mod tests;
@@ -21,13 +20,11 @@ use std::time::Instant;
 pub(super) use dominoes::clusters;
 pub(super) use pool::Pool;
 pub(super) use subtours::separate as subtour_cuts;
-
 pub(super) use switches::all_switch_cuts;
 
 use super::lp::{LpSolution, Marks, Model, Row};
 use crate::problem::settings::Cuts;
 use crate::problem::{Budget, CutFamily, Random, Stats};
-
 use ports::PortCuts;
 
 /// A smaller violation is taken for rounding noise.
@@ -154,7 +151,6 @@ impl<'a> Separator<'a> {
     ) -> Vec<Arc<Row>> {
         let (model, marks, stops) = (self.model, &mut self.marks, self.model.problem.stops());
         let mut ranked = self.pool.violated(solution, marks);
-
         let mut round = Round {
             model,
             solution,
@@ -165,9 +161,7 @@ impl<'a> Separator<'a> {
             budget: self.budget,
             found: 0,
         };
-
         let (mut cuts, mut seen) = (Vec::new(), HashSet::new());
-
         for family in FAMILIES.iter().filter(|family| (family.is_on)(&self.switches)) {
             if family.tier > last || self.budget.is_spent() {
                 continue;

@@ -108,7 +108,6 @@ fn every_other_setting_changes_the_search() {
         ("heuristic.start", "true"),
         ("heuristic.guided", "false"),
         ("lp.caps", "false"),
-        ("lp.lean", "false"),
         ("lp.steepest_edge", "false"),
         ("cuts.creep", "false"),
         ("elimination", "false"),

@@ -34,7 +34,7 @@ impl Settings {
         formulation: Formulation::Subtour,
         cuts: Cuts { comb: true, star: true, fork: true, port: true, creep: true },
         heuristic: Heuristic { start: true, guided: true },
-        lp: Lp { caps: true, lean: true, steepest_edge: true },
+        lp: Lp { caps: true, steepest_edge: true },
         ascent: true,
         elimination: true,
         folding: true,
@@ -62,7 +62,7 @@ pub(crate) struct Cuts {
     pub(crate) fork: bool,
     /// Subtour cuts over single nodes of the sets of a GTSP
     pub(crate) port: bool,
-    /// Seek those first where they cross few short legs, by creep flow
+    /// Seek port cuts first where they cross few short legs, by creep flow
     pub(crate) creep: bool,
 }
 
@@ -70,8 +70,6 @@ pub(crate) struct Cuts {
 pub(crate) struct Lp {
     /// Bring priced legs in under a low upper bound, which doubles while it binds
     pub(crate) caps: bool,
-    /// Break the LP's ties in favour of the best tour
-    pub(crate) lean: bool,
     /// Use steepest-edge weights where the simplex method's solves are long
     pub(crate) steepest_edge: bool,
 }

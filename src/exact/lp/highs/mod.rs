@@ -231,15 +231,6 @@ impl Solver {
         check(status, "change columns")
     }
 
-    pub(super) fn set_costs(&mut self, costs: &[f64]) -> Result<()> {
-        assert_eq!(costs.len(), self.model.num_cols());
-        let last = costs.len() as HighsInt - 1;
-        // SAFETY: there is a cost for each column.
-        let status =
-            unsafe { sys::Highs_changeColsCostByRange(self.raw(), 0, last, costs.as_ptr()) };
-        check(status, "change costs")
-    }
-
     pub(super) fn set_row_bounds(&mut self, row: usize, lower: f64, upper: f64) -> Result<()> {
         // SAFETY: HiGHS checks the index.
         check(

@@ -2,7 +2,6 @@
 
 mod caps;
 mod duals;
-mod lean;
 mod snapshot;
 mod strong_branching;
 
@@ -15,7 +14,7 @@ use super::row::{Marks, Row};
 use super::solution::LpSolution;
 use super::sparse::RowWriter;
 use crate::error::Result;
-use crate::problem::{Budget, Cost, Stats};
+use crate::problem::{Budget, Stats};
 
 /// All that it takes to set an LP up again, on any thread.
 #[derive(Default)]
@@ -56,8 +55,6 @@ pub(in crate::exact) struct Relaxation<'a> {
     pub(in crate::exact) value: f64,
     /// A measure of the time spent that does not depend on the clock.
     pub(in crate::exact) work: u64,
-    /// The cost of the tour that wins ties.
-    pub(in crate::exact) leans_toward: Option<Cost>,
 }
 
 impl<'a> Relaxation<'a> {
@@ -75,7 +72,6 @@ impl<'a> Relaxation<'a> {
             pace: 0.0,
             value: f64::NEG_INFINITY,
             work: 0,
-            leans_toward: None,
         };
         lp.add_rows(&snapshot.rows)?;
         snapshot.basis.iter().for_each(|basis| lp.solver.set_basis(basis));
