@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::arguments::seconds;
+use super::output;
 use crate::error::Result;
 use crate::methods::Options;
 use crate::problem::Settings;
@@ -46,6 +47,10 @@ pub(super) struct Engine {
 
 impl Engine {
     pub(super) fn apply(&self, mut options: Options) -> Result<Options> {
+        if let Some(gap) = self.gap.filter(|gap| *gap >= 1.0) {
+            let (percent, fraction) = (gap * 100.0, gap / 100.0);
+            output::warn(format_args!("--gap {gap} means {percent}%; for {gap}% give {fraction}"));
+        }
         options.checkpoint.path.clone_from(&self.checkpoint);
         options = self.checkpoint_interval.into_iter().fold(options, Options::checkpoint_interval);
         self.settings.apply(Options { gap: self.gap, node_limit: self.node_limit, ..options })

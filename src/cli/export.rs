@@ -22,7 +22,7 @@ pub(super) struct Args {
     #[command(flatten)]
     source: Source,
     /// The file to write; its extension picks the format. With -, print the export alone
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "EXPORT")]
     out: PathBuf,
     /// Write this format, whatever the extension
     #[arg(long, value_parser = PossibleValuesParser::new(Format::ALL.map(Format::extension)))]

@@ -99,7 +99,7 @@ pub(super) fn check_size(problem: &Problem) -> Result<(), String> {
     } else if problem.stops() > MAX_TABLE_STOPS + 1 {
         return Err(format!(
             "a matrix of {} stops is beyond the limit of {MAX_TABLE_STOPS}",
-            problem.stops()
+            problem.stops() - 1
         ));
     }
     let nodes: usize = (0..problem.stops()).map(|stop| sets::least_nodes(problem, stop)).sum();
