@@ -6,8 +6,9 @@ use serde_json::Value;
 
 use crate::support::{Scratch, chemman, json};
 
-/// A maze whose proof needs branching.
+/// A maze whose proof needs branching, unless there are combs.
 const MAZE: &str = "tests/released/c8b05f6/proofs/branches.in";
+const ROOT_ALONE: &str = "--node-limit 1 --set cuts.comb=false";
 
 fn run(command: &str, flags: &str) -> Command {
     let mut run = chemman();
@@ -38,7 +39,7 @@ fn the_statistics_add_up_and_a_setting_changes_them_but_not_the_optimum() {
 #[test]
 fn a_run_that_stops_short_says_why() {
     for (flags, termination, text) in [
-        ("--node-limit 1", "node-limit", "feasible (stopped early, at the node limit)\n"),
+        (ROOT_ALONE, "node-limit", "feasible (stopped early, at the node limit)\n"),
         ("--gap 0.2", "gap-limit", "feasible (stopped early, at the gap limit)\n"),
         ("--time-limit 0", "time-limit", "feasible (stopped early, at the time limit)\n"),
         ("--method nearest", "finished", "feasible\n"),
@@ -47,7 +48,13 @@ fn a_run_that_stops_short_says_why() {
         run("solve", flags).assert().success().stdout(contains(text)).stderr("");
     }
     assert!(json(&mut run("solve", "--gap 0.2"))["gap"].as_f64().unwrap() <= 0.2);
-    assert_eq!(json(&mut run("solve", "--node-limit 1"))["nodes"], 1);
+    assert_eq!(json(&mut run("solve", ROOT_ALONE))["nodes"], 1);
+}
+
+#[test]
+fn a_gap_that_looks_like_a_percentage_gets_a_warning() {
+    let warning = "warning: --gap 5 means 500%; for 5% give 0.05\n";
+    run("solve", "--gap 5").assert().success().stderr(warning);
 }
 
 #[test]

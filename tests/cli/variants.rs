@@ -8,7 +8,7 @@ use predicates::str::contains;
 use crate::lab::{Lab, cells, column};
 use crate::support::repository;
 
-/// Its maze `hard.in` is not proven at the root.
+/// Its maze `hard.in` is not proven at the root without combs.
 fn lab(spec: &str) -> Lab {
     let lab = Lab::new(&format!("instances = ['hard.in']\n{spec}"));
     let maze = repository("tests/released/c8b05f6/proofs/branches.in");
@@ -41,7 +41,7 @@ fn a_mistake_in_a_variant_is_named_with_its_line() {
 fn each_variant_is_a_series_that_runs_with_its_settings() {
     let lab = lab("methods = ['branch-cut', 'no combs', 'root', 'near']\nproofs = true
         variants.'no combs' = { method = 'branch-cut', settings.cuts.comb = false }
-        variants.root = { method = 'branch-cut', node_limit = 1 }
+        variants.root = { method = 'branch-cut', node_limit = 1, settings.cuts.comb = false }
         variants.near = { method = 'mip', gap = 0.9 }");
     lab.run().success().stdout(contains("node-limit"));
     let rows = lab.rows();
@@ -50,7 +50,7 @@ fn each_variant_is_a_series_that_runs_with_its_settings() {
         [
             "branch-cut branch-cut  proven false true",
             "no combs branch-cut cuts.comb=false proven false true",
-            "root branch-cut node_limit=1 node-limit false true",
+            "root branch-cut cuts.comb=false node_limit=1 node-limit false true",
             "near mip gap=0.9 gap-limit false ",
         ]
     );
@@ -85,14 +85,15 @@ fn a_variant_runs_again_when_its_settings_change_and_not_when_their_spelling_doe
 
 #[test]
 fn the_statistics_in_a_row_are_those_of_the_library() {
-    let lab = lab(
-        "methods = ['mine', 'branch-cut']\nsolvers.mine.command = ['sh', '-c', 'echo timeout']",
-    );
+    let lab = lab("methods = ['mine', 'plain']
+        solvers.mine.command = ['sh', '-c', 'echo timeout']
+        variants.plain = { method = 'branch-cut', settings.cuts.comb = false }");
     lab.run().success();
     let rows = lab.rows();
     assert_eq!(cells(&rows[0], "termination stats.lp_iterations"), " ");
     let maze = Instance::open(lab.0.path("hard.in")).unwrap();
-    let stats = solve(&maze, &Options::default().threads(1)).unwrap().stats;
+    let plain = Options::default().threads(1).set("cuts.comb", false).unwrap();
+    let stats = solve(&maze, &plain).unwrap().stats;
     assert_eq!(
         cells(&rows[1], "stats.root_bound stats.lp_iterations stats.depth"),
         format!("{} {} {}", stats.root_bound.unwrap(), stats.lp_iterations, stats.depth)
@@ -106,7 +107,7 @@ fn the_statistics_in_a_row_are_those_of_the_library() {
 
     let score: f64 = rows[1]["score"].parse().unwrap();
     let root_gap = 100.0 * (score - stats.root_bound.unwrap() as f64) / score;
-    let start = format!("| hard.in | branch-cut | {root_gap:.2}% | {} |", rows[1]["nodes"]);
+    let start = format!("| hard.in | plain | {root_gap:.2}% | {} |", rows[1]["nodes"]);
     let summary = lab.read("out/summary.md");
     let line = summary.lines().find(|line| line.starts_with(&start)).expect(&summary);
     let cuts = line[start.len()..].split('|').filter_map(|cell| cell.trim().parse::<u64>().ok());

@@ -46,7 +46,8 @@ fn an_invalid_route_is_shown_and_its_fault_is_printed() {
     let scratch = Scratch::new();
     let run = view(&scratch, MAZE).arg("-").write_stdin("effsf").assert();
     run.success().stdout(contains("invalid, score 5: move 5 (F) at row 1, column 3"));
-    assert_eq!(data(&scratch)["routes"], json!([{"name": "standard input", "moves": "EFFSF"}]));
+    let route = json!({"name": "standard input", "moves": "EFFSF", "review": null});
+    assert_eq!(data(&scratch)["routes"], json!([route]));
 }
 
 #[test]
