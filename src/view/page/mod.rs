@@ -92,8 +92,16 @@ pub(crate) fn page(
     page.map_err(Error::solver)
 }
 
-/// The modules as one. They share its scope, so their imports, one line each, are left out.
+/// The modules as one. They share its scope, so their imports are left out.
 fn script() -> String {
-    let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
-    lines.filter(|line| !line.starts_with("import ")).collect()
+    let mut script = String::new();
+    let mut is_in_import = false;
+    for line in MODULES.iter().flat_map(|module| module.split_inclusive('\n')) {
+        if is_in_import || line.starts_with("import ") {
+            is_in_import = !line.contains(';');
+        } else {
+            script.push_str(line);
+        }
+    }
+    script
 }
