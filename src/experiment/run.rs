@@ -151,7 +151,7 @@ impl Run {
     pub(crate) fn statistics(&self, prefix: &str) -> impl Iterator<Item = (&str, f64)> {
         self.other_cells.iter().filter_map(move |(column, cell)| {
             let name = column.strip_prefix("stats.")?.strip_prefix(prefix)?;
-            Some((name, cell.trim().parse().ok().filter(|number: &f64| number.is_finite())?))
+            Some((name, number_in(cell)?))
         })
     }
 }
@@ -280,6 +280,7 @@ impl Record for Run {
     fn read(line: &Line<'_>) -> Parsed<Self> {
         static NAMED: LazyLock<Cells> = LazyLock::new(|| Run::default().cells());
         let other_cells = line.others(&NAMED);
+        check_statistics(&other_cells)?;
         let (headline, mut result): (Headline, RunResult) = (line.parse()?, line.parse()?);
         result.score = whole_score("score", headline.score, result.score)?;
         result.bound = whole_score("bound", headline.bound, result.bound)?;
@@ -295,6 +296,22 @@ impl Record for Run {
 
 pub(super) fn stats_cells(stats: &Stats) -> Cells {
     cells_of(&serde_json::json!({ "stats": stats }))
+}
+
+fn number_in(cell: &str) -> Option<f64> {
+    cell.trim().parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Refuses text where the solver's statistics are numbers, since a report would leave it out.
+fn check_statistics(cells: &Cells) -> Parsed<()> {
+    static KNOWN: LazyLock<Cells> = LazyLock::new(|| stats_cells(&Stats::default()));
+    let mut texts = cells.iter().filter(|it| !it.1.trim().is_empty() && number_in(&it.1).is_none());
+    match texts.find(|(column, _)| KNOWN.iter().any(|(name, _)| name == column)) {
+        Some((column, cell)) => {
+            Err(CellError(format!("{column}: expected a number, found '{cell}'")))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Joins the cell `column` to that of its parts.

@@ -168,7 +168,7 @@ fn check_whole(line: &Line<'_>) -> Parsed<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::experiment::TracePoint;
+    use crate::experiment::{Run, TracePoint};
 
     fn file_of(instance: &str) -> String {
         let point = TracePoint {
@@ -194,6 +194,26 @@ mod tests {
             assert_eq!(parse::<TracePoint>(&text[..end]).unwrap().len(), 1, "cut at {end}");
         }
         assert_eq!(parse::<TracePoint>(text.trim_end()).unwrap().len(), 2);
+    }
+
+    #[test]
+    fn text_is_refused_in_a_known_statistic_and_kept_in_any_other_column() {
+        let read = |column: &str, cell: &str| {
+            let mut run = Run { id: "r0123456789abcdef".into(), ..Run::default() };
+            for text in [&mut run.method, &mut run.info.name, &mut run.info.game] {
+                *text = "some".into();
+            }
+            (run.info.hash, run.info.unit) = ("0a".into(), "coins".into());
+            run.other_cells.push((column.into(), cell.into()));
+            let mut bytes = Vec::new();
+            write(&mut bytes, &[run]).unwrap();
+            parse::<Run>(&String::from_utf8(bytes).unwrap()).map(|mut runs| runs.remove(0))
+        };
+        assert_eq!(read("stats.seconds.lp", "0.5").unwrap().statistic("seconds.lp"), Some(0.5));
+        let kept = read("stats.mine", "0.5 s").unwrap().other_cells;
+        assert!(kept.contains(&("stats.mine".into(), "0.5 s".into())));
+        let error = read("stats.seconds.lp", "0.5 s").unwrap_err().in_file(Run::FILE).to_string();
+        assert!(error.contains("line 2: stats.seconds.lp: expected a number, found"), "{error}");
     }
 
     #[test]
