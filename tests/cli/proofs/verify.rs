@@ -4,7 +4,7 @@ use std::path::Path;
 
 use assert_cmd::Command;
 use predicates::str::{contains, starts_with};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{MAZE, PROOF, stored};
 use crate::support::{Scratch, chemman, json};
@@ -80,16 +80,26 @@ fn bad_input_exits_2() {
     with_route("FF?").assert().code(2).stdout("");
 }
 
-/// Asserts that the proofs of `solve` and of `bound` show the bounds that they print.
+/// Asserts that the proofs of `solve` and of `bound` show the bounds that they print. Only the own
+/// search of an energy grid may be ahead of the proof, and then a warning must say what that shows.
 fn assert_proves_its_bound(instance: &Path, limit: &str) {
     let scratch = Scratch::new();
     for (command, bound) in [("solve", "/bound"), ("bound", "/bounds/7/value")] {
         let proof = scratch.path(command);
         let mut run = chemman();
         run.args([command, "--time-limit", limit, "--proof"]).arg(&proof).arg(instance);
-        let (claim, report) = (json(&mut run), json(&mut verify(instance, &proof)));
+        let output = run.arg("--json").output().unwrap();
+        let claim: Value = serde_json::from_slice(&output.stdout).unwrap();
+        let report = json(&mut verify(instance, &proof));
         assert_eq!(report["verified"], true, "{command} {instance:?} in {limit} s: {report}");
-        assert_eq!(claim.pointer(bound), Some(&report["bound"]), "{claim}");
+        let (printed, proven) = (claim.pointer(bound).unwrap(), &report["bound"]);
+        let warning = format!("warning: the proof shows only the bound {proven}\n");
+        if String::from_utf8_lossy(&output.stderr).contains(&warning) {
+            assert_eq!((command, claim["game"].as_str()), ("solve", Some("energy")));
+            assert!(printed.as_i64().unwrap() < proven.as_i64().unwrap(), "{claim}");
+        } else {
+            assert_eq!(printed, proven, "{claim}");
+        }
     }
 }
 
