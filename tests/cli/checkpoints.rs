@@ -11,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 use serde_json::Value;
 
 use crate::lab::signal;
-use crate::support::{Scratch, chemman, json, repository};
+use crate::support::{Scratch, chemman, json, json_of, repository};
 
 /// Without these, even a small maze has a tree.
 const WEAK: &str = "--set cuts.comb=false --set cuts.star=false --set cuts.fork=false \
@@ -113,8 +113,7 @@ fn a_signal_saves_the_bound_that_is_reported() {
         log.nth(5);
         signal(name, &run.id().to_string());
         log.for_each(drop);
-        let stopped: Value =
-            serde_json::from_slice(&run.wait_with_output().unwrap().stdout).unwrap();
+        let stopped = json_of(&run.wait_with_output().unwrap());
         let saved = desk.solve("--time-limit 0");
         assert_eq!(saved["score"], stopped["score"]);
         assert!(saved["bound"].as_i64() >= stopped["bound"].as_i64());

@@ -108,7 +108,7 @@ mod interrupts {
 
     use super::*;
     use crate::lab::{signal, wait_until};
-    use crate::support::{Scratch, chemman};
+    use crate::support::{Scratch, chemman, json_of};
 
     /// Sends SIGINT once the program catches it and has worked for `ticks` of 10 ms.
     fn interrupted(words: &str, folder: &Path, ticks: u64) -> Value {
@@ -125,7 +125,7 @@ mod interrupts {
         assert!(signal("INT", &pid));
         let output = child.wait_with_output().unwrap();
         assert_eq!(output.status.code(), Some(0));
-        serde_json::from_slice(&output.stdout).unwrap()
+        json_of(&output)
     }
 
     #[test]

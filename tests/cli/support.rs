@@ -1,6 +1,7 @@
 //! What the tests of the command line share.
 
 use std::path::{Path, PathBuf};
+use std::process::Output;
 
 use assert_cmd::Command;
 use serde_json::Value;
@@ -14,7 +15,11 @@ pub(crate) fn chemman() -> Command {
 
 /// What a command prints with `--json`, whatever its exit status.
 pub(crate) fn json(command: &mut Command) -> Value {
-    let output = command.arg("--json").output().unwrap();
+    json_of(&command.arg("--json").output().unwrap())
+}
+
+/// The JSON that a finished command printed.
+pub(crate) fn json_of(output: &Output) -> Value {
     serde_json::from_slice(&output.stdout)
         .unwrap_or_else(|_| panic!("no JSON; it said: {}", String::from_utf8_lossy(&output.stderr)))
 }

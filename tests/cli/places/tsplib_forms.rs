@@ -1,9 +1,8 @@
 //! TSPLIB files and tours as people write them.
 
 use chemman::{Instance, Options, Status, Verdict, solve};
-use serde_json::Value;
 
-use crate::support::{chemman, json, outside_data, repository};
+use crate::support::{chemman, json, json_of, outside_data, repository};
 
 fn five() -> String {
     std::fs::read_to_string(repository("tests/cases/five.tsp")).unwrap()
@@ -34,12 +33,12 @@ fn each_odd_file_has_its_length_and_warns_only_with_cause() {
         let mut command = chemman();
         command.current_dir(repository("tests/cases")).args(["solve", "--json"]);
         let output = command.args(arguments.split(' ')).output().unwrap();
-        let said = String::from_utf8(output.stderr).unwrap();
+        let said = str::from_utf8(&output.stderr).unwrap();
         assert!(
             said.contains(warning) && said.is_empty() == warning.is_empty(),
             "{arguments}: {said}"
         );
-        let result: Value = serde_json::from_slice(&output.stdout).unwrap();
+        let result = json_of(&output);
         assert_eq!(
             (&result["status"], result["length"].as_f64()),
             (&"optimal".into(), Some(length)),

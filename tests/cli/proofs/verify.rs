@@ -4,10 +4,10 @@ use std::path::Path;
 
 use assert_cmd::Command;
 use predicates::str::{contains, starts_with};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{MAZE, PROOF, stored};
-use crate::support::{Scratch, chemman, json};
+use crate::support::{Scratch, chemman, json, json_of};
 
 const BEST_ROUTE: &str = "FFFFFSFWFFFSFFNFWFFSFFEFSFFFFEFFFNFFFFEFFFFNFWFFSFFFEFF";
 const VERIFIED: &str = "verified: no route scores below 55\n";
@@ -89,8 +89,7 @@ fn assert_proves_its_bound(instance: &Path, limit: &str) {
         let mut run = chemman();
         run.args([command, "--time-limit", limit, "--proof"]).arg(&proof).arg(instance);
         let output = run.arg("--json").output().unwrap();
-        let claim: Value = serde_json::from_slice(&output.stdout).unwrap();
-        let report = json(&mut verify(instance, &proof));
+        let (claim, report) = (json_of(&output), json(&mut verify(instance, &proof)));
         assert_eq!(report["verified"], true, "{command} {instance:?} in {limit} s: {report}");
         let (printed, proven) = (claim.pointer(bound).unwrap(), &report["bound"]);
         let warning = format!("warning: the proof shows only the bound {proven}\n");
