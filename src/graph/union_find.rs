@@ -1,5 +1,7 @@
 //! Disjoint sets of nodes.
 
+use super::Lists;
+
 pub(crate) struct UnionFind {
     parent: Vec<usize>,
 }
@@ -24,13 +26,22 @@ impl UnionFind {
         a != b
     }
 
-    /// The members of every set.
-    pub(crate) fn sets(&mut self) -> Vec<Vec<usize>> {
-        let mut sets = vec![Vec::new(); self.parent.len()];
-        for node in 0..self.parent.len() {
-            sets[self.find(node)].push(node);
+    /// The number of sets, and each node's set. They are numbered in the order of their first nodes.
+    pub(crate) fn numbers(&mut self) -> (usize, Vec<usize>) {
+        let (mut count, mut numbers) = (0, vec![usize::MAX; self.parent.len()]);
+        for node in 0..numbers.len() {
+            let root = self.find(node);
+            if numbers[root] == usize::MAX {
+                (numbers[root], count) = (count, count + 1);
+            }
+            numbers[node] = numbers[root];
         }
-        sets.retain(|set| !set.is_empty());
-        sets
+        (count, numbers)
+    }
+
+    /// The members of every set.
+    pub(crate) fn sets(&mut self) -> Lists<usize> {
+        let (count, numbers) = self.numbers();
+        Lists::grouped(count, numbers.iter().copied().zip(0..))
     }
 }

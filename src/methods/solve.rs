@@ -152,7 +152,8 @@ impl Solving<'_> {
         // This comes before all else, so that no run that is stopped does worse than `nearest`.
         let walk = self.timed(Phase::Heuristic, |budget| {
             let budget = &Checkpointer::budget_for_legs(checkpointer, budget);
-            heuristics::nearest(problem.as_ref()?, budget).map(|tour| routing.expand(&tour))
+            let problem = problem.as_ref().filter(|_| options.plugins.constraints.is_empty())?;
+            heuristics::nearest(problem, budget).map(|tour| routing.expand(&tour))
         });
         if method.needs_table {
             problem = self.timed(Phase::Legs, |budget| problem?.tabulate(budget));

@@ -137,7 +137,7 @@ impl<'a> Cutter<'a> {
         cuts: &[Arc<LpRow>],
     ) -> Result<()> {
         let given = self.task.settings.lp;
-        if given.caps {
+        if given.caps && !self.model.problem.is_small() {
             subproblem.lp.ease_in(edges, given.first_cap)?;
         } else if !edges.is_empty() {
             subproblem.lp.add_edges(edges)?;

@@ -42,7 +42,7 @@ impl<'a> Incumbent<'a> {
 
     /// Pairs of stops that good tours are likely to join.
     pub(super) fn promising_pairs(&self) -> impl Iterator<Item = (Stop, Stop)> {
-        self.neighbours.pairs(6)
+        self.neighbours.pairs(5)
     }
 
     /// The mean cost of the incumbent's legs, and at least 1.
@@ -107,10 +107,13 @@ impl<'a> Incumbent<'a> {
 pub(super) struct Rounding<'a>(pub(super) &'a Incumbent<'a>);
 
 impl Heuristic for Rounding<'_> {
-    /// An integer solution is always looked at, because it may be a tour.
+    /// An integer solution is always looked at, because it may be a tour. One with many fractional
+    /// edges rounds to a good tour only with the help of the local search.
     fn propose(&self, lp: &LpSolution<'_>) -> plugin::Result<Option<Proposal>> {
         let &LpSolution { model, support, settings, budget, .. } = lp;
-        if !settings.heuristic.guided && !support.is_integer() {
+        const FRACTIONAL: usize = 30;
+        let most = if settings.heuristic.guided { FRACTIONAL } else { 0 };
+        if support.edges.iter().filter(|edge| Support::is_fraction(edge.1)).count() > most {
             return Ok(None);
         }
         let Some((tour, _)) = self.0.follow(model, support, budget) else { return Ok(None) };
@@ -149,6 +152,8 @@ impl<'a> Improver<'a> {
         solution: &Support,
         budget: &Budget<'_>,
     ) {
+        /// About what a short search takes for each stop. An easy problem ends before it has earned one.
+        const SEARCH: f64 = 300.0;
         // The larger the problem, the more of its gap is the tour's fault.
         let given = self.incumbent.settings.heuristic;
         let most = given.share + (model.problem.stops() as f64 / 10_000.0).powi(2).min(1.0);
@@ -156,7 +161,7 @@ impl<'a> Improver<'a> {
         let most = if model.problem.has_binding_ports() { 4.0 * most } else { most };
         let share = (most / (1.0 + f64::from(self.failures) / 4.0)).max(given.least_share);
         self.credit += share * lp_work as f64;
-        if self.credit > 0.0 {
+        if self.credit > SEARCH * model.problem.stops() as f64 {
             self.search(model, solution, budget);
         }
     }
@@ -181,10 +186,17 @@ impl<'a> Improver<'a> {
         } else {
             &followed
         };
-        let mut search = LocalSearch::new(&self.incumbent.neighbours, &hints);
-        let kicks = model.problem.stops() as f64
-            * settings.heuristic.kicks
-            * f64::from(self.searches).sqrt().min(8.0);
+        let is_whole = |a: Stop, b: Stop| {
+            let at = solution.pairs.binary_search_by_key(&(a.min(b), a.max(b)), |it| (it.0, it.1));
+            at.is_ok_and(|at| solution.pairs[at].2 > 0.99)
+        };
+        let doubted = start.legs().filter(|&(from, to, _)| !is_whole(from, to));
+        let mut focus: Vec<_> = doubted.flat_map(|(from, to, _)| [from, to]).collect();
+        focus.dedup();
+        let count = focus.len();
+        let mut search = LocalSearch::new(&self.incumbent.neighbours, &hints).focused_on(focus);
+        let kicks =
+            count as f64 * settings.heuristic.kicks * f64::from(self.searches).sqrt().min(8.0);
         let tour = search.improve(
             start,
             settings.local_search.scale(kicks as usize),

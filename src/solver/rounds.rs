@@ -17,7 +17,7 @@ parameters!(
         node: usize = 5, 1..=10000;
         /// The share of the gap that those rounds at a node must close
         node_gain: f64 = 0.06, 0.0..=1.0;
-        /// The root tries stars if the other cuts leave a gap of more than this many usual legs
+        /// The root tries stars if the other cuts leave a gap of more than this many usual legs, or 4 times that in a small problem
         star_gap: f64 = 0.3, 0.0..=1000.0;
         /// A node tries stars if its depth is a multiple of this
         star_depth: u64 = 5, 1..=1000;
@@ -94,20 +94,25 @@ impl Rounds {
         if problem.has_binding_ports() {
             parameters.patience = parameters.patience.min(1);
         }
-        if problem.stops() >= LARGE {
+        if problem.is_small() {
+            parameters.star_gap *= 4.0;
+        } else if problem.stops() >= LARGE {
             parameters.pricing = 1;
         }
         Self { parameters, effort, values: Vec::new(), is_integer: false, tier, escalated: None }
     }
 
-    /// The pricing of the next round. Beside a long solve, it costs nothing.
+    /// The pricing of the next round. Beside long solves, it costs little.
     pub(super) fn pricing(&self, solves_are_long: bool) -> Pricing {
         let Parameters { pricing, full_pricing, .. } = self.parameters;
         let round = self.values.len() + 1;
         let is_early = !matches!(self.effort, Effort::Node { .. }) && round <= EARLY_ROUNDS;
         if round.is_multiple_of(full_pricing) || (is_early && round == EARLY_ROUNDS) {
             Pricing::Full
-        } else if is_early || solves_are_long || round.is_multiple_of(pricing) {
+        } else if is_early
+            || (solves_are_long && round.is_multiple_of(2))
+            || round.is_multiple_of(pricing)
+        {
             Pricing::Once
         } else {
             Pricing::None
@@ -137,9 +142,9 @@ impl Rounds {
             .then_some(self.parameters.patience)
     }
 
-    /// The first solutions are too far from a tour to guide the local search.
+    /// The first solutions are too far from a tour to guide the local search, and each is much like the last.
     pub(super) fn can_guide(&self) -> bool {
-        self.values.len() > self.parameters.unguided
+        self.values.len() > self.parameters.unguided && self.values.len().is_multiple_of(2)
     }
 
     /// Turns to the last tier of cuts, if that is still to be tried. The root does if its gap is

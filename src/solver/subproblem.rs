@@ -28,6 +28,8 @@ pub(super) struct Subproblem<'a> {
     pub(super) needs_all_cuts: bool,
     /// What those two facts rest on, in order.
     pub(super) dual_bounds: Vec<DualBound>,
+    /// The room for reduced costs at the last try to drop edges. The next try waits until it has shrunk by a quarter.
+    pub(super) last_room: i128,
 }
 
 /// A list of live edges may be this long for each degree equation. A longer one takes too much memory.
@@ -45,6 +47,7 @@ impl<'a> Subproblem<'a> {
             bound: Cost::MIN,
             needs_all_cuts: false,
             dual_bounds: Vec::new(),
+            last_room: i128::MAX,
         })
     }
 
@@ -84,13 +87,14 @@ impl<'a> Subproblem<'a> {
         incumbent: &Incumbent<'_>,
         budget: &Budget<'_>,
     ) -> Option<()> {
+        (room <= self.last_room / 4 * 3).then(|| self.last_room = room)?;
         let model = self.lp.model;
         let most = match &self.live {
             Live::Only(edges) => edges.len() * 4 / 5,
-            // With room for many legs, the searches would cover the whole grid before they gave up.
+            // With room for more than a leg, the searches would cover the whole grid before they gave up.
             Live::All
                 if !model.problem.is_tabulated()
-                    && room > 2 * i128::from(incumbent.usual_leg()) * UNIT =>
+                    && room > i128::from(incumbent.usual_leg()) * UNIT =>
             {
                 return None;
             }

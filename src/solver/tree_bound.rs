@@ -79,9 +79,9 @@ impl<'a> TreeBound<'a> {
         self.branches.iter().for_each(|&(_, a, b)| _ = parts.join(a, b));
         loop {
             let part_of: Vec<_> = (0..stops).map(|stop| parts.find(stop)).collect();
-            let mut sets = parts.sets();
-            sets.retain(|set| set[0] != DEPOT);
-            sets.sort_by_key(Vec::len);
+            let sets = parts.sets();
+            let mut sets: Vec<_> = sets.iter().filter(|set| set[0] != DEPOT).collect();
+            sets.sort_by_key(|set| set.len());
             if sets.pop().is_none() || sets.is_empty() {
                 return Some(());
             }

@@ -57,7 +57,7 @@ pub(super) fn warm_up_from<'a>(
     budget.report(Event::Bound(best.bound));
     let mut search = |tour: &mut Tour, neighbours: &Neighbours<'_>, kicks, meter: &mut Meter| {
         meter.enter(Phase::Heuristic);
-        if settings.heuristic.start && !budget.is_spent() {
+        if settings.heuristic.start && !problem.is_small() && !budget.is_spent() {
             let kicks = settings.local_search.scale(kicks);
             *tour = LocalSearch::new(neighbours, &[]).improve(tour, kicks, &mut random, budget);
         }

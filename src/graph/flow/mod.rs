@@ -1,5 +1,5 @@
 //! Minimum cuts of an undirected graph, by Dinic's blocking flows. A flow here is small and seldom
-//! goes far, so a search touches and clears only what it reaches.
+//! goes far, so a search touches only what it reaches.
 
 mod preflow;
 
@@ -14,15 +14,20 @@ struct Arc {
     residual: f64,
 }
 
+/// The nodes on one side of a cut, with a terminal among them and one beyond.
+pub(crate) struct LightCut {
+    pub(crate) side: Vec<usize>,
+    pub(crate) inside: usize,
+    pub(crate) outside: usize,
+}
+
 pub(crate) struct Network {
     /// The arcs that leave a node are those from its start to the next node's.
     starts: Vec<u32>,
     arcs: Vec<Arc>,
     capacity: Vec<f64>,
-    /// The distance of each node from the sources, in the last search.
+    /// The distance of each node from the source, in the last search.
     level: Vec<u32>,
-    /// The arcs that carry flow.
-    used: Vec<u32>,
     /// Room for the arcs of one path.
     path: Vec<usize>,
 }
@@ -40,32 +45,72 @@ impl Network {
             arcs[starts[b] as usize] = Arc { head: a as u32, back: starts[a], residual };
         }
         let capacity = arcs.iter().map(|arc| arc.residual).collect();
-        Self {
-            starts,
-            arcs,
-            capacity,
-            level: vec![UNSEEN; nodes],
-            used: Vec::new(),
-            path: Vec::new(),
-        }
+        Self { starts, arcs, capacity, level: vec![UNSEEN; nodes], path: Vec::new() }
     }
 
-    /// If a cut lighter than `limit` separates `sources` from the sinks: the weight of the
-    /// lightest, and the smallest side of such a cut that holds the sources.
+    /// If a cut lighter than `limit` separates `source` from the sinks: the weight of the
+    /// lightest, and the smallest side of such a cut that holds the source.
     pub(crate) fn cut_below(
         &mut self,
-        sources: &[usize],
+        source: usize,
         is_sink: impl Fn(usize) -> bool,
         limit: f64,
     ) -> Option<(f64, Vec<usize>)> {
         self.clear();
-        let (mut flow, mut seen, mut sinks) = (0.0, Vec::new(), Vec::new());
+        self.augment(source, is_sink, limit, &mut Default::default())
+    }
+
+    /// Cuts lighter than `limit` between terminals of one connected part. If there is any, the
+    /// lightest is among them.
+    ///
+    /// Each terminal is cut from all those before it, in depth-first order. As in Hao and Orlin's
+    /// algorithm (1994), the flow of one cut stays for the next, which then has little to reroute.
+    pub(crate) fn light_cuts(
+        &mut self,
+        is_terminal: impl Fn(usize) -> bool,
+        limit: f64,
+        is_stopped: impl Fn() -> bool,
+    ) -> Vec<LightCut> {
+        self.clear();
+        let (nodes, mut cuts, mut lists) = (self.level.len(), Vec::new(), Default::default());
+        let (mut is_seen, mut open) = (vec![false; nodes], Vec::new());
+        for root in (0..nodes).filter(|&node| is_terminal(node)) {
+            open.push(root);
+            while let Some(node) = open.pop() {
+                if is_seen[node] {
+                    continue;
+                } else if node % 64 == 63 && is_stopped() {
+                    return cuts;
+                }
+                let is_sink = |other: usize| is_seen[other] && is_terminal(other);
+                if node != root
+                    && is_terminal(node)
+                    && let Some((_, side)) = self.augment(node, is_sink, limit, &mut lists)
+                {
+                    cuts.push(LightCut { side, inside: node, outside: root });
+                }
+                is_seen[node] = true;
+                open.extend(self.arcs[self.arcs_of(node)].iter().map(|arc| arc.head as usize));
+            }
+        }
+        cuts
+    }
+
+    /// [`Network::cut_below`], on top of a flow that begins and ends at sinks.
+    fn augment(
+        &mut self,
+        source: usize,
+        is_sink: impl Fn(usize) -> bool,
+        limit: f64,
+        [seen, sinks]: &mut [Vec<usize>; 2],
+    ) -> Option<(f64, Vec<usize>)> {
+        let mut flow = 0.0;
         while flow < limit {
-            self.search(sources, &is_sink, &mut seen, &mut sinks);
+            self.search(source, &is_sink, seen, sinks);
             flow += sinks.iter().map(|&sink| self.draw(sink)).sum::<f64>();
-            seen.iter().chain(&sinks).for_each(|&node| self.level[node] = UNSEEN);
+            seen.iter().chain(&*sinks).for_each(|&node| self.level[node] = UNSEEN);
             if sinks.is_empty() {
-                return Some((flow, seen));
+                return Some((flow, seen.clone()));
             }
         }
         None
@@ -73,16 +118,11 @@ impl Network {
 
     /// Takes back the flow of the last cut.
     fn clear(&mut self) {
-        for arc in self.used.drain(..).map(|arc| arc as usize) {
-            let back = self.arcs[arc].back as usize;
-            self.arcs[arc].residual = self.capacity[arc];
-            self.arcs[back].residual = self.capacity[arc];
-        }
+        self.arcs.iter_mut().zip(&self.capacity).for_each(|(arc, &it)| arc.residual = it);
     }
 
     fn push(&mut self, arc: usize, amount: f64) {
         let back = self.arcs[arc].back as usize;
-        self.used.push(arc as u32);
         self.arcs[arc].residual -= amount;
         self.arcs[back].residual += amount;
     }
@@ -94,15 +134,15 @@ impl Network {
     /// Gives levels to the nodes that flow can reach, up to a little beyond the nearest sink.
     fn search(
         &mut self,
-        sources: &[usize],
+        source: usize,
         is_sink: impl Fn(usize) -> bool,
         seen: &mut Vec<usize>,
         sinks: &mut Vec<usize>,
     ) {
         seen.clear();
         sinks.clear();
-        seen.extend(sources);
-        sources.iter().for_each(|&source| self.level[source] = 0);
+        seen.push(source);
+        self.level[source] = 0;
         let (mut next, mut last) = (0, UNSEEN);
         while let Some(&node) = seen.get(next).filter(|&&node| self.level[node] < last) {
             next += 1;
@@ -122,7 +162,7 @@ impl Network {
         }
     }
 
-    /// Brings all that it can from the sources to `sink` along rising levels, and says how much.
+    /// Brings all that it can from the source to `sink` along rising levels, and says how much.
     fn draw(&mut self, sink: usize) -> f64 {
         let (mut path, mut node, mut total) = (std::mem::take(&mut self.path), sink, 0.0);
         loop {
@@ -166,13 +206,38 @@ mod tests {
             };
             let lightest = (0..32).map(|rest| weight(1 | rest << 2)).fold(f64::MAX, f64::min);
             let mut network = Network::new(7, edges.iter().copied());
-            let (found, side) = network.cut_below(&[0], |node| node == 1, 99.0).unwrap();
+            let (found, side) = network.cut_below(0, |node| node == 1, 99.0).unwrap();
             assert_eq!(found, lightest);
             assert_eq!(weight(side.iter().map(|node| 1 << node).sum()), lightest);
-            assert!(network.cut_below(&[0], |node| node == 1, lightest).is_none());
+            assert!(network.cut_below(0, |node| node == 1, lightest).is_none());
             let (far, far_side) = network.far_cut(&[0], &[1]);
             assert_eq!((far, far_side.len()), (lightest, side.len()));
             assert!(far_side.iter().all(|node| side.contains(node)));
+        }
+    }
+
+    #[test]
+    fn the_lightest_cut_between_any_terminals_is_among_the_light_cuts() {
+        let mut random = crate::solver::problem::seeded(2);
+        for _ in 0..300 {
+            let mut node = || random.random_range(0..8usize);
+            let ring = (0..8).map(|a| (a, (a + 1) % 8, 0.25));
+            let edges: Vec<_> =
+                (0..9).map(|_| (node(), node(), node() as f64 / 4.0)).chain(ring).collect();
+            let weight = |set: usize| -> f64 {
+                edges.iter().filter(|(a, b, _)| (set >> a ^ set >> b) & 1 == 1).map(|e| e.2).sum()
+            };
+            // The nodes below 5 are the terminals.
+            let separating = (0..256).filter(|set| (1..31).contains(&(set % 32)));
+            let lightest = separating.map(weight).fold(f64::MAX, f64::min);
+            let mut network = Network::new(8, edges.iter().copied());
+            assert!(network.light_cuts(|node| node < 5, lightest, || false).is_empty());
+            let cuts = network.light_cuts(|node| node < 5, lightest + 0.1, || false);
+            assert!(!cuts.is_empty());
+            for LightCut { side, inside, outside } in cuts {
+                assert_eq!(weight(side.iter().map(|node| 1 << node).sum()), lightest);
+                assert!(side.contains(&inside) && !side.contains(&outside));
+            }
         }
     }
 }

@@ -37,7 +37,8 @@ impl Network {
     fn measure_heights(&self, inside: &[usize], height: &mut [u32]) -> Vec<usize> {
         height.fill(UNSEEN);
         inside.iter().for_each(|&node| height[node] = 0);
-        let (mut side, mut next) = (inside.to_vec(), 0);
+        let (mut side, mut next) = (Vec::with_capacity(height.len()), 0);
+        side.extend(inside);
         while let Some(&node) = side.get(next) {
             next += 1;
             for arc in &self.arcs[self.arcs_of(node)] {

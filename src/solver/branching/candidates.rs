@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::solver::cuts::comb::clusters;
+use crate::solver::cuts::comb::Merging;
 use crate::solver::lp::{LpRow, Model, Support};
 use crate::solver::plugin::LpSolution;
 use crate::solver::problem::{End, Reversible, Stop};
@@ -103,7 +103,7 @@ pub(super) fn candidates(lp: &LpSolution<'_>) -> Vec<Candidate> {
                 .filter_map(fractional),
         );
     }
-    let forest = clusters(model, solution, NOISE, &mut lp.random.borrow_mut(), &mut ());
+    let forest = Merging::new(model, solution).finish(NOISE, &mut lp.random.borrow_mut(), &mut ());
     let is_wide = |&cluster: &usize| {
         cluster < stops
             || (forest.sizes[cluster] > 2

@@ -4,7 +4,7 @@
 //! uses both but pays for few switches, the stop connects them far less than one node would.
 
 use super::{Family, Tier};
-use crate::graph::{Network, UnionFind};
+use crate::graph::{LightCut, Network, UnionFind};
 use crate::solver::lp::{LpRow, Model, Support, merge_edges};
 use crate::solver::plugin::{self, LpSolution, Row, Separator};
 use crate::solver::problem::{End, Stop, Switch};
@@ -67,15 +67,14 @@ fn separate(lp: &LpSolution<'_>) -> Vec<LpRow> {
             nodes += 1;
         }
     }
-    is_whole.resize(nodes, false);
-    let Some(outside) = is_whole.iter().position(|&is_whole| is_whole).filter(|_| nodes > stops)
-    else {
+    if nodes == stops {
         return Vec::new();
-    };
+    }
+    is_whole.resize(nodes, false);
     let legs = solution.edges.iter();
     let legs =
         legs.map(|(edge, value)| (node_of[edge.a as usize], node_of[edge.b as usize], *value));
-    let edges = merge_edges(legs.chain(edges));
+    edges.extend(legs);
 
     // Stops that a whole edge ties can be on one side of any cut for free, so they form a group.
     let mut tied = UnionFind::new(nodes);
@@ -85,32 +84,17 @@ fn separate(lp: &LpSolution<'_>) -> Vec<LpRow> {
         }
     }
     let group: Vec<_> = (0..nodes).map(|node| tied.find(node)).collect();
-    let mut network =
-        Network::new(nodes, edges.into_iter().map(|(a, b, it)| (group[a], group[b], it)));
-    let mut is_inside = vec![false; nodes];
-
-    // Each whole stop is cut from all those before it. In a scattered order some of those are soon
-    // near every stop, so the flows stay short.
-    let mut order: Vec<_> = (0..stops).filter(|&node| is_whole[node]).collect();
-    order.sort_unstable_by_key(|&node| ((node - outside) as u32).wrapping_mul(0x9E37_79B9));
-    let mut is_sink = vec![false; nodes];
-    is_sink[group[outside]] = true;
-    let mut cuts = Vec::new();
-    for node in order.into_iter().take_while(|_| !budget.is_spent()) {
-        if !is_sink[group[node]]
-            && let Some((_, side)) = network.cut_below(
-                &[group[node]],
-                |other| is_sink[other],
-                2.0 - settings.cuts.min_violation,
-            )
-        {
-            is_inside.fill(false);
-            side.into_iter().for_each(|group| is_inside[group] = true);
-            let is_in_set = |&end: &End| is_inside[group[node_of[end as usize]]];
-            let set: Vec<_> = (0..ends.count() as End).filter(is_in_set).collect();
-            cuts.push(LpRow::subtour(model, &set, node, outside).with_fees(model, solution));
-        }
-        is_sink[group[node]] = true;
-    }
-    cuts
+    let edges = merge_edges(edges.into_iter().map(|(a, b, it)| (group[a], group[b], it)));
+    let mut network = Network::new(nodes, edges);
+    let is_terminal = |node: usize| is_whole[node] && group[node] == node;
+    let light =
+        network.light_cuts(is_terminal, 2.0 - settings.cuts.min_violation, || budget.is_spent());
+    let row = |LightCut { side, inside, outside }| {
+        let mut is_inside = vec![false; nodes];
+        side.into_iter().for_each(|group| is_inside[group] = true);
+        let is_in_set = |&end: &End| is_inside[group[node_of[end as usize]]];
+        let set: Vec<_> = (0..ends.count() as End).filter(is_in_set).collect();
+        LpRow::subtour(model, &set, inside, outside).with_fees(model, solution)
+    };
+    light.into_iter().take_while(|_| !budget.is_spent()).map(row).collect()
 }

@@ -50,6 +50,8 @@ struct Translation {
 /// When a family is sought, and which of its cuts are taken.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
 pub(super) enum Tier {
+    /// First, and every violated cut. While these are many, only `Basic` is sought beside them.
+    Connectivity,
     /// Always, and every violated cut.
     Basic,
     /// Once few subtours are left, and every cut that is clearly violated.

@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 
 use super::{Family, MIN_VIOLATION, Tier};
-use crate::graph::Network;
+use crate::graph::{LightCut, Network};
 use crate::solver::lp::{LpRow, Marks, Model, Support, merge_edges};
 use crate::solver::parameters::parameters;
 use crate::solver::plugin::{self, LpSolution, Row, Separator};
@@ -23,7 +23,7 @@ pub(in crate::solver) const FAMILY: Family = Family {
 parameters!(Parameters {
     /// How many near nodes decide on which side of a port cut an unused node lies
     near: usize = 24, 1..=1000;
-    /// A search for port cuts that finds none makes about this many minimum cuts, or 4 for each set
+    /// A search for port cuts that finds none makes about this many minimum cuts, or 3 for each set
     flows: usize = 400, 1..=100000000;
     /// How many of the shortest legs at each node get creep
     creeping_legs: usize = 2, 1..=1000;
@@ -47,13 +47,6 @@ struct PortCuts {
     marks: Marks,
     /// Changes the pairs of stops that are tried from one call to the next.
     calls: usize,
-}
-
-/// Ports that hold all of the stop `inside` and nothing of `outside`.
-struct LightCut {
-    side: Vec<usize>,
-    inside: Stop,
-    outside: Stop,
 }
 
 /// The solution's edges, between ports.
@@ -119,14 +112,14 @@ impl PortCuts {
         } else {
             self.with_creep(model, solution, budget)
         };
-        let has_enough = creeping.len() > stops / 10;
+        let has_enough = creeping.len() > stops / 20;
         let mut cuts = fans(model, solution);
         cuts.extend(creeping);
         if has_enough {
             return cuts;
         }
         let mut network = Network::new(model.ends.count(), support(model, solution));
-        for tried in 1..stops.min(5.max(2 + self.parameters.flows / stops)) {
+        for tried in 1..(2 * stops).min(7.max(2 + 2 * self.parameters.flows / stops)) {
             let light = self.light_cuts(model, &mut network, 2.0 - MIN_VIOLATION, budget);
             cuts.extend(light.iter().map(|cut| self.spread(model, solution, cut)));
             if tried >= 2 && (!cuts.is_empty() || (!thorough && tried >= 4)) {
@@ -158,7 +151,7 @@ impl PortCuts {
         rows.filter(|row| solution.violation(row, &mut self.marks) > 0.01).collect()
     }
 
-    /// The minimum cut between each stop and one other, where that is below `limit`.
+    /// The minimum cut between every second stop and one other, where that is below `limit`. Its side is of ports.
     fn light_cuts(
         &mut self,
         model: &Model<'_>,
@@ -179,7 +172,11 @@ impl PortCuts {
             let (weight, side) = network.far_cut(&near, &far);
             (weight < limit).then_some(LightCut { side, inside, outside })
         };
-        (0..stops).take_while(|_| !budget.is_spent()).filter_map(cut).collect()
+        (self.calls / 3 % 2..stops)
+            .step_by(2)
+            .take_while(|_| !budget.is_spent())
+            .filter_map(cut)
+            .collect()
     }
 
     /// An unused port goes to the side of the nearest used one, or the next solution would step round

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{FAMILIES, MIN_VIOLATION, Pool, Tier, subtour};
+use super::{FAMILIES, MIN_VIOLATION, Pool, Tier};
 use crate::solver::lp::{LpRow, Marks, Model};
 use crate::solver::plugin::{LpSolution, Separator};
 use crate::solver::problem::{Stats, Task};
@@ -58,7 +58,7 @@ impl<'a> Separation<'a> {
             let found = separator.separate(&LpSolution { ranked: &ranked, has_cuts, ..lp });
             let found = lp.host.rows_of(name, found, lp);
             has_cuts |= !found.is_empty();
-            if **name == *subtour::FAMILY.name && found.len() > 5 + stops / 20 {
+            if *tier == Tier::Connectivity && found.len() > 5 + stops / 20 {
                 last = Tier::Basic;
             }
             let least = if *tier == Tier::Fine { clearly } else { MIN_VIOLATION };

@@ -1,12 +1,9 @@
 //! Subtour cuts (Dantzig, Fulkerson and Johnson, 1954): a tour crosses the border of a set twice.
 //!
-//! Over whole stops they are separated exactly, by minimum cuts in the support graph after the
-//! shrinking of Padberg and Rinaldi (1990).
-
-use std::collections::BTreeMap;
+//! Over whole stops they are separated exactly, by minimum cuts in the support graph.
 
 use super::{Family, MIN_VIOLATION, Notation, Tier, Translation};
-use crate::graph::{Network, UnionFind};
+use crate::graph::{LightCut, Lists, Network, UnionFind};
 use crate::proof::Cut;
 use crate::solver::lp::{LpRow, Model, RowKind, Support, in_set};
 use crate::solver::plugin::{self, LpSolution, Row, Separator};
@@ -14,7 +11,7 @@ use crate::solver::problem::{Budget, DEPOT, End, Stop};
 
 pub(in crate::solver) const FAMILY: Family = Family {
     name: "subtour",
-    tier: Tier::Basic,
+    tier: Tier::Connectivity,
     separator: |_, _, _| Some(Box::new(Subtours)),
     translation: Some(Translation { write, read }),
 };
@@ -76,13 +73,13 @@ pub(in crate::solver) fn separate(
         return around_optional_stops(model, solution, budget);
     }
     let stops = model.problem.stops();
-    let parts = components(stops, solution).into_iter().filter(|part| part.len() < stops);
-    let sets = parts.chain(light_cuts(stops, solution, budget));
-    sets.map(|set| cut(model, &set, set[0], None)).collect()
+    let (parts, light) = (components(stops, solution), light_cuts(stops, solution, budget));
+    let sets = parts.iter().filter(|part| part.len() < stops).chain(light.iter().map(|it| &it[..]));
+    sets.map(|set| cut(model, set, set[0], None)).collect()
 }
 
 /// The stops of each connected part of the support.
-fn components(stops: usize, solution: &Support) -> Vec<Vec<Stop>> {
+fn components(stops: usize, solution: &Support) -> Lists<Stop> {
     let mut parts = UnionFind::new(stops);
     for &(a, b, _) in &solution.pairs {
         parts.join(a, b);
@@ -101,104 +98,20 @@ fn cut(model: &Model<'_>, set: &[Stop], inside: Stop, outside: Option<Stop>) -> 
 }
 
 /// Sets that less than 2 crosses. If the support is connected and any exists, one is found.
+///
+/// No such set need divide a path of whole edges, so each path is shrunk to a node.
 fn light_cuts(stops: usize, solution: &Support, budget: &Budget<'_>) -> Vec<Vec<Stop>> {
-    let Shrunk { members, edges, mut light } = Shrunk::new(stops, solution);
-    let pairs = edges
-        .iter()
-        .enumerate()
-        .flat_map(|(a, list)| list.range(a..).map(move |(&b, &weight)| (a, b, weight)));
-    let mut network = Network::new(members.len(), pairs);
-    // Each node is cut from all those before it. The first node beyond a lightest cut finds it.
-    let (mut order, mut rank, mut roots) =
-        (Vec::new(), vec![usize::MAX; members.len()], 0..members.len());
-    let mut next = 0;
-    while !budget.is_spent() {
-        let is_root = next == order.len();
-        if is_root {
-            let Some(root) =
-                roots.find(|&node| !members[node].is_empty() && rank[node] == usize::MAX)
-            else {
-                break;
-            };
-            rank[root] = next;
-            order.push(root);
-        }
-        let node = order[next];
-        for &other in edges[node].keys() {
-            if rank[other] == usize::MAX {
-                rank[other] = order.len();
-                order.push(other);
-            }
-        }
-        if !is_root
-            && let Some((_, side)) =
-                network.cut_below(&[node], |other| rank[other] < next, 2.0 - MIN_VIOLATION)
-        {
-            light.push(side.iter().flat_map(|&node| members[node].iter().copied()).collect());
-        }
-        next += 1;
+    let mut paths = UnionFind::new(stops);
+    for &(a, b, _) in solution.pairs.iter().filter(|pair| pair.2 > 1.0 - 1e-9) {
+        paths.join(a, b);
     }
-    light
-}
-
-/// The support graph after Padberg and Rinaldi's safe shrinking: if an edge carries half of all
-/// that is at one of its nodes, moving that node across a cut that splits them makes it no heavier.
-struct Shrunk {
-    /// The stops of each node. A node that was merged into another has none.
-    members: Vec<Vec<Stop>>,
-    edges: Vec<BTreeMap<usize, f64>>,
-    /// Nodes that were themselves light cuts.
-    light: Vec<Vec<Stop>>,
-}
-
-impl Shrunk {
-    fn new(stops: usize, solution: &Support) -> Self {
-        // The paths of whole edges come first and all at once, which leaves few nodes.
-        let mut paths = UnionFind::new(stops);
-        for &(a, b, _) in solution.pairs.iter().filter(|pair| pair.2 > 1.0 - 1e-9) {
-            paths.join(a, b);
-        }
-        let (mut members, mut node_of) = (paths.sets(), vec![0; stops]);
-        for (node, members) in members.iter().enumerate() {
-            members.iter().for_each(|&stop| node_of[stop] = node);
-        }
-        let (mut edges, mut degrees) =
-            (vec![BTreeMap::new(); members.len()], vec![0.0; members.len()]);
-        for (a, b, weight) in solution.pairs.iter().map(|&(a, b, it)| (node_of[a], node_of[b], it))
-        {
-            for (own, other) in [(a, b), (b, a)].into_iter().filter(|_| a != b) {
-                *edges[own].entry(other).or_default() += weight;
-                degrees[own] += weight;
-            }
-        }
-        let is_light = |&(members, &degree): &(&Vec<Stop>, &f64)| {
-            degree < 2.0 - MIN_VIOLATION && members.len() < stops
-        };
-        let mut light: Vec<_> =
-            members.iter().zip(&degrees).filter(is_light).map(|it| it.0.clone()).collect();
-        for node in 0..members.len() {
-            while let Some((&other, &weight)) = edges[node].iter().find(|&(&other, &weight)| {
-                2.0 * weight > f64::min(degrees[node], degrees[other]) - 1e-9
-                    && members[node].len() + members[other].len() < stops
-            }) {
-                for (far, weight) in std::mem::take(&mut edges[other]) {
-                    edges[far].remove(&other);
-                    if far != node {
-                        *edges[far].entry(node).or_default() += weight;
-                        *edges[node].entry(far).or_default() += weight;
-                    }
-                }
-                let moved = std::mem::take(&mut members[other]);
-                members[node].extend(moved);
-                let least = f64::min(degrees[node], degrees[other]).min(2.0);
-                degrees[node] += degrees[other] - 2.0 * weight;
-                if degrees[node] < least - MIN_VIOLATION {
-                    light.push(members[node].clone());
-                }
-            }
-        }
-        Self { members, edges, light }
-    }
+    let (nodes, node_of) = paths.numbers();
+    let members = Lists::grouped(nodes, node_of.iter().copied().zip(0..));
+    let edges = solution.pairs.iter().map(|&(a, b, weight)| (node_of[a], node_of[b], weight));
+    let cuts =
+        Network::new(nodes, edges).light_cuts(|_| true, 2.0 - MIN_VIOLATION, || budget.is_spent());
+    let stops = |cut: LightCut| cut.side.iter().flat_map(|&node| &members[node]).copied().collect();
+    cuts.into_iter().map(stops).collect()
 }
 
 /// A set without the depot must be crossed twice as much as any of its stops is visited.
@@ -212,7 +125,8 @@ fn around_optional_stops(model: &Model<'_>, solution: &Support, budget: &Budget<
     for stop in order.into_iter().take_while(|_| !budget.is_spent()) {
         let needed = 2.0 * solution.visit(model, stop) - MIN_VIOLATION;
         if !is_covered[stop]
-            && let Some((_, side)) = network.cut_below(&[stop], |other| other == DEPOT, needed)
+            && needed > 0.0
+            && let Some((_, side)) = network.cut_below(stop, |other| other == DEPOT, needed)
         {
             side.iter().for_each(|&stop| is_covered[stop] = true);
             cuts.push(cut(model, &side, stop, Some(DEPOT)));

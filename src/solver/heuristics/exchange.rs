@@ -58,7 +58,7 @@ impl<'a> Descent<'a> {
             Switch::Forbidden => MAX_DEPTH,
         };
         Self {
-            deepest: deepest.min(3 + stops / 10),
+            deepest: deepest.min(3 + stops / 40),
             // Where no stretch can be reversed, every other link leaves a cycle.
             splits: if is_one_way { deepest } else { 1 },
             neighbours,

@@ -108,6 +108,8 @@ pub(crate) struct LocalSearch<'a> {
     samples: usize,
     /// The most steps of a walk from one cut of a kick to another.
     longest_walk: usize,
+    /// The stops at which descents and kicks begin.
+    focus: Vec<Stop>,
 }
 
 impl<'a> LocalSearch<'a> {
@@ -122,7 +124,13 @@ impl<'a> LocalSearch<'a> {
             (true, false) => (3, 6),
             (false, _) => (3, 3),
         };
-        Self { neighbours, descent, ruins, samples, longest_walk }
+        let focus = (0..problem.stops()).collect();
+        Self { neighbours, descent, ruins, samples, longest_walk, focus }
+    }
+
+    /// Begins moves only at these stops, if there are any.
+    pub(crate) fn focused_on(self, focus: Vec<Stop>) -> Self {
+        if focus.is_empty() { self } else { Self { focus, ..self } }
     }
 
     /// The links tried so far, as a measure of work that does not depend on the clock.
@@ -183,7 +191,10 @@ impl<'a> LocalSearch<'a> {
 
     fn descend_fully(&mut self, circuit: &mut Circuit<'_>, budget: &Budget<'_>) {
         let stops = self.neighbours.problem.stops();
-        Slot::all(stops).for_each(|slot| self.descent.wake(slot));
+        self.focus
+            .iter()
+            .flat_map(|&stop| Slot::both(stop))
+            .for_each(|slot| self.descent.wake(slot));
         self.descent.run(circuit, budget);
         if self.ruins && !budget.is_spent() {
             self.settle(circuit, 1..stops, budget);
@@ -249,9 +260,9 @@ impl<'a> LocalSearch<'a> {
     ) -> [usize; 4] {
         let (ring, length) = (&circuit.ring, circuit.ring.len());
         let first = (0..self.samples)
-            .map(|_| random.random_range(0..length))
+            .filter_map(|_| ring.position(*self.focus.choose(random)?))
             .max_by_key(|&at| self.descent.excess(circuit, ring.exit(at)))
-            .unwrap_or(0);
+            .unwrap_or_else(|| random.random_range(0..length));
         let (steps, choices) = ((self.longest_walk >> narrowness).max(1), 26 - 2 * narrowness);
         let mut positions = [first; 4];
         for index in 1..4 {

@@ -58,11 +58,12 @@ impl<'a> Neighbours<'a> {
             outliers: BySlot::default(),
             spacing: Vec::new(),
         };
+        let kept = settings.neighbours.min(if problem.is_small() { KEPT / 2 } else { KEPT });
         let lists = budget.map(
             stops,
             || (),
             |(), stop| {
-                let around = |slot| neighbours.around(slot, KEPT.min(settings.neighbours));
+                let around = |slot| neighbours.around(slot, kept);
                 let arrival = around(Slot::arrival(stop));
                 let is_folded = neighbours.ends.is_folded(stop);
                 let departure =

@@ -3,6 +3,7 @@
 //! An engine holds one LP, `minimise c.x` with bounds on its rows and columns, and keeps its basis
 //! across changes. It is not trusted: every bound is derived anew from its duals, in integers.
 
+use super::matrix::Matrix;
 use super::model::{Edge, Model};
 use super::simplex::Simplex;
 use crate::error::Result;
@@ -19,30 +20,6 @@ pub(in crate::solver) enum LpStatus {
     /// At a limit of time or iterations, or on request.
     Stopped,
     Failed,
-}
-
-/// Sparse rows or columns, one after another.
-#[derive(Default)]
-pub(in crate::solver) struct Vectors {
-    pub(super) starts: Vec<i32>,
-    pub(super) indices: Vec<i32>,
-    pub(super) values: Vec<f64>,
-}
-
-impl Vectors {
-    pub(super) fn push(&mut self, entries: impl IntoIterator<Item = (usize, f64)>) {
-        self.starts.push(self.indices.len() as i32);
-        for (index, value) in entries {
-            self.indices.push(index as i32);
-            self.values.push(value);
-        }
-    }
-
-    pub(super) fn iter(&self) -> impl Iterator<Item = impl Iterator<Item = (usize, f64)>> {
-        let ends = self.starts.iter().skip(1).map(|&end| end as usize).chain([self.indices.len()]);
-        let entry = |at: usize| (self.indices[at] as usize, self.values[at]);
-        self.starts.iter().zip(ends).map(move |(&start, end)| (start as usize..end).map(entry))
-    }
 }
 
 /// Where a column or a row stands in a basis.
@@ -75,10 +52,10 @@ pub(in crate::solver) struct PrimalDual {
 
 pub(in crate::solver) trait Engine {
     /// Adds rows `entries >= lower`.
-    fn add_rows(&mut self, lower: &[f64], rows: &Vectors) -> Result<()>;
+    fn add_rows(&mut self, lower: &[f64], rows: &Matrix) -> Result<()>;
 
     /// Adds columns of negative reduced cost. [`Engine::cap_columns`] must follow.
-    fn add_columns(&mut self, costs: &[f64], columns: &Vectors) -> Result<()>;
+    fn add_columns(&mut self, costs: &[f64], columns: &Matrix) -> Result<()>;
 
     /// `doomed` has an entry for each row.
     fn delete_rows(&mut self, doomed: &[bool]) -> Result<()>;
@@ -139,19 +116,8 @@ pub(super) fn open(name: EngineName, model: &Model<'_>, edges: &[Edge]) -> Resul
 fn own(model: &Model<'_>, edges: &[Edge]) -> Result<Box<dyn Engine>> {
     let degrees: Vec<f64> =
         (0..model.degree_stops.len()).map(|row| model.degree(row).into()).collect();
-    let mut columns = Vectors::default();
-    for &(stop, _) in &model.stop_columns {
-        let mut rows = model.ends.of(stop).map(|end| model.degree_row(end)).collect::<Vec<_>>();
-        rows.dedup();
-        let skipped = rows.into_iter().filter(|_| model.skip_column(stop).is_some());
-        columns.push(skipped.map(|row| (row, degrees[row])));
-    }
-    edges
-        .iter()
-        .for_each(|edge| columns.push([edge.a, edge.b].map(|end| (model.degree_row(end), 1.0))));
-    let costs = model.stop_columns.iter().map(|&(_, cost)| cost as f64);
-    let costs: Vec<_> = costs.chain(edges.iter().map(|edge| edge.cost.into())).collect();
+    let costs: Vec<_> = model.costs(edges).map(|cost| cost as f64).collect();
     let mut simplex = Simplex::with_equations(&degrees);
-    simplex.add_columns(&costs, &columns)?;
+    simplex.add_columns(&costs, &model.degree_columns(edges))?;
     Ok(Box::new(simplex))
 }

@@ -7,6 +7,7 @@ mod general;
 #[cfg(feature = "highs")]
 pub(super) mod highs;
 mod mark;
+mod matrix;
 mod model;
 mod pricing;
 mod relaxation;

@@ -3,6 +3,7 @@
 //! There is a binary variable for each edge. A stop has at most one more: whether the tour
 //! switches there, or whether it leaves the stop out.
 
+use super::matrix::Matrix;
 use crate::solver::problem::{
     Budget, Cost, DEPOT, End, Ends, Leg, Problem, Reversible, Stop, Switch, Task, Tour,
 };
@@ -74,6 +75,27 @@ impl<'a> Model<'a> {
     /// right-hand side as its coefficient.
     pub(in crate::solver) fn skip_column(&self, stop: Stop) -> Option<usize> {
         self.problem.prize(stop).and(self.column_of[stop])
+    }
+
+    /// The costs of the stops' own columns and then of `edges`.
+    pub(super) fn costs(&self, edges: &[Edge]) -> impl Iterator<Item = Cost> {
+        let own = self.stop_columns.iter().map(|&(_, cost)| cost);
+        own.chain(edges.iter().map(|edge| edge.cost.into()))
+    }
+
+    /// The entries of the same columns in the degree equations.
+    pub(super) fn degree_columns(&self, edges: &[Edge]) -> Matrix {
+        let mut columns = Matrix::default();
+        for &(stop, _) in &self.stop_columns {
+            let ends = self.ends.of(stop);
+            let rows = self.degree_row(ends.start)..=self.degree_row(ends.end - 1);
+            let skipped = rows.filter(|_| self.skip_column(stop).is_some());
+            columns.push(skipped.map(|row| (row, self.degree(row).into())));
+        }
+        for edge in edges {
+            columns.push([edge.a, edge.b].map(|end| (self.degree_row(end), 1.0)));
+        }
+        columns
     }
 
     fn is_backwards(&self, from: Stop, to: Stop) -> bool {

@@ -10,6 +10,7 @@ use super::general::Coefficients;
 use super::mark::Mark;
 use super::model::{Edge, Model};
 use super::row::LpRow;
+use crate::graph::Lists;
 pub(in crate::solver) use crate::proof::UNIT;
 use crate::solver::problem::{Budget, Cost};
 
@@ -51,10 +52,10 @@ pub(in crate::solver) struct ReducedCosts<'a> {
     pub(super) own: Vec<i128>,
     /// For each end, its degree's multiplier plus the most that its rows can add for an edge.
     reach: Vec<i128>,
-    /// For each end, its degree's multiplier plus what its rows add for an edge to an unmarked end.
+    /// For each end, twice its degree's multiplier plus what its rows add for an edge to an end with the same marks.
     load: Vec<i128>,
     /// For each end, the rows that mark it, in order.
-    marks: Vec<Vec<(u32, Mark)>>,
+    marks: Lists<(u32, Mark)>,
     /// The rows that have a term for the tour's length, with their multipliers.
     lengths: Vec<(&'a Coefficients, i128)>,
 }
@@ -74,19 +75,26 @@ impl<'a> ReducedCosts<'a> {
         let ends = 0..model.ends.count() as u32;
         let mut reach: Vec<_> =
             ends.map(|end| multipliers.degrees[model.degree_row(end)]).collect();
-        let mut load = reach.clone();
-        let mut marks = vec![Vec::new(); reach.len()];
-        for ((row, multiplier), index) in multipliers.rows.iter().zip(0..) {
+        let mut load: Vec<_> = reach.iter().map(|multiplier| 2 * multiplier).collect();
+        for (row, multiplier) in &multipliers.rows {
             constant += multiplier * i128::from(row.rhs);
             for &(column, times) in &row.stop_terms {
                 own[column] -= multiplier * i128::from(times);
             }
-            for &(end, mark) in row.marks() {
-                reach[end as usize] += multiplier * i128::from(row.reach(mark));
-                load[end as usize] += multiplier * i128::from(row.coefficient(mark, Mark::NONE));
-                marks[end as usize].push((index, mark));
+            for alike in row.marks().chunk_by(|a, b| a.1 == b.1) {
+                let mark = alike[0].1;
+                let [most, same] = [row.reach(mark), row.coefficient(mark, mark)]
+                    .map(|times| multiplier * i128::from(times));
+                for &(end, _) in alike {
+                    reach[end as usize] += most;
+                    load[end as usize] += same;
+                }
             }
         }
+        let marks = multipliers.rows.iter().zip(0..).flat_map(|((row, _), index)| {
+            row.marks().iter().map(move |&(end, mark)| (end as usize, (index, mark)))
+        });
+        let marks = Lists::grouped(reach.len(), marks);
         constant += own.iter().map(|&cost| cost.min(0)).sum::<i128>();
         let rows = &multipliers.rows;
         let lengths: Vec<_> =
@@ -162,18 +170,23 @@ impl<'a> ReducedCosts<'a> {
         if cost - self.reach[a] - self.reach[b] > limit {
             return None;
         }
-        // The loads are right but for the rows that mark both ends.
-        let mut reduced = cost - self.load[a] - self.load[b];
-        let (mut left, mut right) = (&self.marks[a][..], &self.marks[b][..]);
-        while let ([(i, x), ..], [(j, y), ..]) = (left, right) {
-            if i == j {
-                let (row, multiplier) = &self.rows[*i as usize];
-                let excess = row.coefficient(*x, Mark::NONE) + row.coefficient(*y, Mark::NONE)
-                    - row.coefficient(*x, *y);
-                reduced += multiplier * i128::from(excess);
-            }
-            (left, right) = (&left[usize::from(i <= j)..], &right[usize::from(j <= i)..]);
+        // The loads are right but for the rows in which the two ends lie differently, which are few.
+        let mut twice = 2 * cost - self.load[a] - self.load[b];
+        let (mut left, mut right) = (&self.marks[a], &self.marks[b]);
+        loop {
+            let alike = left.iter().zip(right).take_while(|(x, y)| x == y).count();
+            (left, right) = (&left[alike..], &right[alike..]);
+            let first = |marks: &[(u32, Mark)]| marks.first().map_or(u32::MAX, |it| it.0);
+            let index = first(left).min(first(right));
+            let Some((row, multiplier)) = self.rows.get(index as usize) else { break };
+            let [x, y] = [&mut left, &mut right].map(|marks| {
+                let is_marked = first(marks) == index;
+                is_marked.then(|| marks.split_off_first()).flatten().map_or(Mark::NONE, |it| it.1)
+            });
+            let excess = 2 * row.coefficient(x, y) - row.coefficient(x, x) - row.coefficient(y, y);
+            twice -= multiplier * i128::from(excess);
         }
+        let mut reduced = twice / 2;
         for (row, multiplier) in &self.lengths {
             reduced -= multiplier * i128::from(row.of_cost(edge.cost));
         }

@@ -64,7 +64,8 @@ impl LpRow {
         stop_terms: Vec<(usize, i32)>,
         rhs: i32,
     ) -> Self {
-        marks.sort_unstable();
+        // They come as a few sorted runs, which the stable sort merges.
+        marks.sort_by_key(|&(end, _)| end);
         marks.dedup_by(|next, kept| {
             kept.1 = if next.0 == kept.0 { kept.1 | next.1 } else { kept.1 };
             next.0 == kept.0
@@ -114,9 +115,12 @@ impl LpRow {
         marks: Vec<(End, Mark)>,
         stop_terms: Vec<(usize, i32)>,
     ) -> Self {
+        if marks.is_empty() && stop_terms.is_empty() {
+            return self;
+        }
         self.marks.extend(marks);
         self.stop_terms.extend(stop_terms);
-        Self::new(self.kind, self.marks, self.stop_terms, self.rhs)
+        Self { teeth: self.teeth, ..Self::new(self.kind, self.marks, self.stop_terms, self.rhs) }
     }
 
     pub(in crate::solver) fn found_by(self, family: &Arc<str>) -> Self {

@@ -1,8 +1,9 @@
-//! The form in which a row goes to HiGHS: with multiples of degree equations taken off, which
+//! The form in which a row goes to the LP: with multiples of degree equations taken off, which
 //! leaves the same inequality with far fewer entries.
 
 use super::model::{Edge, Model};
 use super::row::{LpRow, Marks};
+use crate::graph::Lists;
 
 pub(super) struct SparseRow {
     /// The degree equations that were subtracted, each with its multiple.
@@ -18,17 +19,17 @@ pub(super) struct RowWriter<'a> {
     edges: &'a [Edge],
     marks: Marks,
     /// For each degree equation, the edges in it.
-    incident: Vec<Vec<u32>>,
+    incident: Lists<u32>,
     coefficients: Vec<i32>,
 }
 
 impl<'a> RowWriter<'a> {
     pub(super) fn new(model: &'a Model<'a>, edges: &'a [Edge]) -> Self {
-        let mut incident = vec![Vec::new(); model.degree_stops.len()];
-        for (index, edge) in edges.iter().enumerate() {
-            incident[model.degree_row(edge.a)].push(index as u32);
-            incident[model.degree_row(edge.b)].push(index as u32);
-        }
+        let sides = edges
+            .iter()
+            .zip(0..)
+            .flat_map(|(edge, index)| [edge.a, edge.b].map(|end| (model.degree_row(end), index)));
+        let incident = Lists::grouped(model.degree_stops.len(), sides);
         Self {
             model,
             edges,
@@ -52,18 +53,20 @@ impl<'a> RowWriter<'a> {
         let mut sparse =
             SparseRow { shifts: Vec::new(), entries: row.stop_terms.clone(), rhs: row.rhs };
         for &equation in &equations {
-            let shift =
-                commonest(incident[equation].iter().map(|&edge| coefficients[edge as usize]));
+            let own = incident[equation].iter().map(|&edge| coefficients[edge as usize]);
+            let zeros = own.clone().filter(|&coefficient| coefficient == 0).count();
+            let shift = if 2 * zeros < own.len() { commonest(own) } else { 0 };
             if shift != 0 {
                 incident[equation].iter().for_each(|&edge| coefficients[edge as usize] -= shift);
                 sparse.shift(model, equation, shift);
             }
         }
         let first = model.stop_columns.len();
-        sparse
-            .entries
-            .extend(touched().map(|edge| (first + edge, std::mem::take(&mut coefficients[edge]))));
         sparse.entries.retain(|&(_, coefficient)| coefficient != 0);
+        touched().for_each(|edge| match std::mem::take(&mut coefficients[edge]) {
+            0 => {}
+            coefficient => sparse.entries.push((first + edge, coefficient)),
+        });
         sparse
     }
 }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::mark::Mark;
 use super::model::{Edge, Model};
 use super::row::{LpRow, Marks, RowKind};
+use crate::graph::Lists;
 use crate::solver::problem::{DEPOT, End, Stop, Switch, Tour};
 
 const ZERO: f64 = 1e-7;
@@ -17,9 +18,8 @@ pub(in crate::solver) struct Support {
     pub(in crate::solver) own: Vec<f64>,
     /// The sum of all edges between two stops, the lower stop first.
     pub(in crate::solver) pairs: Vec<(Stop, Stop, f64)>,
-    /// The other end and the value of each edge at an end, from `starts[end]` on.
-    incident: Vec<(End, f64)>,
-    starts: Vec<u32>,
+    /// The other end and the value of each edge at an end.
+    incident: Lists<(End, f64)>,
     /// The first few other ends at each end, filled up with itself.
     near: Vec<[End; NEAR]>,
 }
@@ -37,36 +37,26 @@ impl Support {
         let stop = |end| model.ends.stop(end);
         let pairs =
             merge_edges(edges.iter().map(|(edge, value)| (stop(edge.a), stop(edge.b), *value)));
-        let mut starts = vec![0; model.ends.count() + 1];
-        for end in edges.iter().flat_map(|(edge, _)| [edge.a, edge.b]) {
-            starts[end as usize] += 1;
-        }
-        for end in 1..starts.len() {
-            starts[end] += starts[end - 1];
-        }
-        let mut incident = vec![(0, 0.0); 2 * edges.len()];
-        for &(edge, value) in &edges {
-            for (end, other) in [(edge.a, edge.b), (edge.b, edge.a)] {
-                starts[end as usize] -= 1;
-                incident[starts[end as usize] as usize] = (other, value);
-            }
-        }
-        let near = |(end, range): (End, &[u32])| {
-            let others = &incident[range[0] as usize..range[1] as usize];
+        let sides = edges.iter().flat_map(|&(Edge { a, b, .. }, value)| {
+            [(a as usize, (b, value)), (b as usize, (a, value))]
+        });
+        let incident = Lists::grouped(model.ends.count(), sides);
+        let near = |(end, others): (End, &[(End, f64)])| {
             std::array::from_fn(|at| others.get(at).map_or(end, |it| it.0))
         };
-        let near = (0..).zip(starts.windows(2)).map(near).collect();
-        Self { edges, own: own.to_vec(), pairs, incident, starts, near }
+        let near = (0..).zip(incident.iter()).map(near).collect();
+        Self { edges, own: own.to_vec(), pairs, incident, near }
     }
 
     #[inline]
     pub(in crate::solver) fn at(&self, end: End) -> &[(End, f64)] {
-        &self.incident[self.starts[end as usize] as usize..self.starts[end as usize + 1] as usize]
+        &self.incident[end as usize]
     }
 
     /// Whether a count is far enough from a whole number to branch on.
     pub(in crate::solver) fn is_fraction(value: f64) -> bool {
-        (value - value.round()).abs() > 1e-5
+        // A cast, unlike `round`, calls no library.
+        (value - (value + 0.5) as i64 as f64).abs() > 1e-5
     }
 
     pub(in crate::solver) fn is_integer(&self) -> bool {

@@ -88,7 +88,7 @@ parameters!(Lp {
     engine: EngineName = EngineName::Own;
     /// Beyond this many stops HiGHS solves them anyway, as it makes more of their sparsity
     own_limit: usize = 2_500, 0..=1000000;
-    /// Bring priced legs in under a low upper bound, which doubles while it binds
+    /// Bring priced legs in under a low upper bound, which doubles while it binds, unless the problem is small
     caps: bool = true;
     /// The upper bound under which a priced leg comes in
     first_cap: f64 = 0.03, 0.001..=1.0;
@@ -97,7 +97,7 @@ parameters!(Lp {
 });
 
 parameters!(Heuristic {
-    /// Improve the first tour by local search before any LP
+    /// Improve the first tour by local search before any LP, unless the problem is small
     start: bool = true;
     /// Round fractional LP solutions to tours, and let them guide local search
     guided: bool = true;

@@ -106,6 +106,13 @@ impl Problem {
         self.has_binding_ports
     }
 
+    /// Whether it is a plain problem whose LPs take so little time that little else is worth doing.
+    pub(crate) fn is_small(&self) -> bool {
+        self.stops() <= 130
+            && self.sites.iter().all(|&site| site == Site::required(1))
+            && !self.has_gaps()
+    }
+
     pub(crate) fn switch(&self) -> Switch {
         self.switch
     }

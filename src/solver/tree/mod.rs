@@ -135,7 +135,7 @@ impl<'a> Tree<'a> {
         let Start { bound, needs_all_cuts, snapshot, branch, .. } = start;
         let mut lp = Relaxation::new(self.model, &snapshot, self.task.settings.lp)?;
         branch.into_iter().try_for_each(|row| lp.add_rows(&[row]))?;
-        Ok(Subproblem { lp, depth, live, bound, needs_all_cuts, dual_bounds })
+        Ok(Subproblem { lp, depth, live, bound, needs_all_cuts, dual_bounds, last_room: i128::MAX })
     }
 
     /// Records a node as far as it has come, so that a checkpoint loses no round of its cuts.

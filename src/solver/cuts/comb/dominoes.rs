@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use rand::RngExt;
 
+use crate::graph::Lists;
 use crate::solver::lp::{Model, Support};
 use crate::solver::problem::Random;
 
@@ -19,6 +20,7 @@ const MAX_CROSSING: f64 = 3.1;
 const BITS: u32 = 20;
 
 /// A forest of merges. The first clusters are the single stops.
+#[derive(Clone)]
 pub(in crate::solver) struct Clusters {
     stops: usize,
     /// For each merged cluster, its two parts.
@@ -31,7 +33,7 @@ pub(in crate::solver) struct Clusters {
 }
 
 /// All the edges between two clusters.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Bundle {
     pub(super) other: usize,
     pub(super) weight: f64,
@@ -40,15 +42,31 @@ pub(super) struct Bundle {
 
 impl Clusters {
     pub(in crate::solver) fn members(&self, cluster: usize) -> Vec<usize> {
-        let (mut members, mut open) = (Vec::new(), vec![cluster]);
-        while let Some(cluster) = open.pop() {
-            match cluster.checked_sub(self.stops) {
-                Some(merged) => open.extend(self.parts[merged]),
-                None => members.push(cluster),
+        let (mut members, mut at) = (Vec::with_capacity(self.sizes[cluster]), 0);
+        members.push(cluster);
+        while let Some(&cluster) = members.get(at) {
+            match cluster.checked_sub(self.stops).map(|merged| self.parts[merged]) {
+                Some([first, second]) => {
+                    members[at] = first;
+                    members.push(second);
+                }
+                None => at += 1,
             }
         }
         members.sort_unstable();
         members
+    }
+
+    /// Tells of the domino that a bundle of cluster `a` is the middle of. Returns what would cross
+    /// its two halves together, unless they hold all stops.
+    #[inline]
+    fn report(&self, a: usize, bundle: &Bundle, watcher: &mut impl Watcher) -> Option<f64> {
+        let (b, size) = (bundle.other, self.sizes[a] + self.sizes[bundle.other]);
+        (size < self.stops).then_some(())?;
+        let crossing = self.crossings[a] + self.crossings[b] - 2.0 * bundle.weight;
+        let skips = 2.0 * (self.skips[a] + self.skips[b]);
+        watcher.domino([a, b], size, crossing + bundle.weight + skips - 3.0, bundle.label);
+        Some((crossing + 2.0 * self.skips[a].min(self.skips[b])).max(0.0))
     }
 }
 
@@ -64,60 +82,89 @@ pub(in crate::solver) trait Watcher {
 
 impl Watcher for () {}
 
-/// Merges the pair of clusters that least would cross, over and over. `noise` blurs that order.
-pub(in crate::solver) fn clusters(
-    model: &Model<'_>,
-    solution: &Support,
-    noise: f64,
-    random: &mut Random,
-    watcher: &mut impl Watcher,
-) -> Clusters {
-    let stops = model.problem.stops();
-    let mut forest = Clusters {
-        stops,
-        parts: Vec::new(),
-        sizes: vec![1; stops],
-        crossings: vec![0.0; stops],
-        skips: (0..stops).map(|stop| 1.0 - solution.visit(model, stop)).collect(),
-    };
-    let mut bundles = Bundles::new(stops, solution);
-    (0..stops).for_each(|stop| forest.crossings[stop] = bundles.crossing(stop));
-    let mut queue = BinaryHeap::with_capacity(3 * stops);
-    let mut offer = |forest: &Clusters,
-                     queue: &mut BinaryHeap<_>,
-                     watcher: &mut dyn Watcher,
-                     a: usize,
-                     bundle: &Bundle| {
-        let (b, size) = (bundle.other, forest.sizes[a] + forest.sizes[bundle.other]);
-        let crossing = forest.crossings[a] + forest.crossings[b] - 2.0 * bundle.weight;
-        if size < stops {
-            let skips = 2.0 * (forest.skips[a] + forest.skips[b]);
-            watcher.domino([a, b], size, crossing + bundle.weight + skips - 3.0, bundle.label);
-            let crossing = crossing + 2.0 * forest.skips[a].min(forest.skips[b]);
-            if crossing < MAX_CROSSING {
-                let key = (crossing + noise * random.random::<f64>()) * 1e6;
-                queue.push(Reverse(((key as u64) << BITS | a as u64) << BITS | b as u64));
+/// Clusters that are still to be merged.
+#[derive(Clone)]
+pub(in crate::solver) struct Merging {
+    forest: Clusters,
+    pub(super) bundles: Bundles,
+}
+
+impl Merging {
+    /// Every stop by itself.
+    pub(in crate::solver) fn new(model: &Model<'_>, solution: &Support) -> Self {
+        let stops = model.problem.stops();
+        let bundles = Bundles::new(stops, solution);
+        let forest = Clusters {
+            stops,
+            parts: Vec::new(),
+            sizes: vec![1; stops],
+            crossings: (0..stops).map(|stop| bundles.crossing(stop)).collect(),
+            skips: (0..stops).map(|stop| 1.0 - solution.visit(model, stop)).collect(),
+        };
+        Self { forest, bundles }
+    }
+
+    /// Tells of the dominoes of single stops, and merges the inner stops of each path of whole
+    /// edges. All the dominoes along such a path serve alike.
+    pub(super) fn shrink_paths(&mut self, watcher: &mut impl Watcher) {
+        self.pairs().for_each(|(a, bundle)| _ = self.forest.report(a, bundle, watcher));
+        let is_inner = |bundles: &[Bundle]| {
+            bundles.len() == 2 && bundles.iter().all(|it| (it.weight - 1.0).abs() < 1e-6)
+        };
+        for mut cluster in 0..self.forest.stops {
+            while let own = self.bundles.of(cluster)
+                && is_inner(own)
+                && let Some(next) = own.iter().find(|it| is_inner(self.bundles.of(it.other)))
+            {
+                cluster = self.merge(cluster, next.other, watcher);
             }
         }
-    };
-    for a in 0..stops {
-        let later = bundles.of(a).iter().filter(|bundle| bundle.other > a);
-        later.for_each(|bundle| offer(&forest, &mut queue, watcher, a, bundle));
     }
-    while let Some(Reverse(entry)) = queue.pop() {
-        let [a, b] = [entry >> BITS, entry].map(|cluster| cluster as usize % (1 << BITS));
-        // A cluster that is merged already has no bundles left.
-        if bundles.of(a).is_empty() || bundles.of(b).is_empty() {
-            continue;
-        }
-        let merged = bundles.merge(a, b, watcher);
+
+    /// Each bundle once, with the cluster that it leaves.
+    fn pairs(&self) -> impl Iterator<Item = (usize, &Bundle)> {
+        let later =
+            |a| self.bundles.of(a).iter().filter(move |it| it.other > a).map(move |it| (a, it));
+        (0..self.forest.sizes.len()).flat_map(later)
+    }
+
+    fn merge(&mut self, a: usize, b: usize, watcher: &mut impl Watcher) -> usize {
+        let (merged, forest) = (self.bundles.merge(a, b, watcher), &mut self.forest);
         forest.parts.push([a, b]);
         forest.skips.push(forest.skips[a].min(forest.skips[b]));
         forest.sizes.push(forest.sizes[a] + forest.sizes[b]);
-        forest.crossings.push(bundles.crossing(merged));
-        bundles.of(merged).iter().for_each(|it| offer(&forest, &mut queue, watcher, merged, it));
+        forest.crossings.push(self.bundles.crossing(merged));
+        merged
     }
-    forest
+
+    /// Merges the pair of clusters that least would cross, over and over. `noise` blurs that order.
+    pub(in crate::solver) fn finish(
+        mut self,
+        noise: f64,
+        random: &mut Random,
+        watcher: &mut impl Watcher,
+    ) -> Clusters {
+        let mut entry = |crossing: Option<f64>, a: usize, b: usize| {
+            let crossing = crossing.filter(|&it| it < MAX_CROSSING)?;
+            let key = (crossing + noise * f64::from(random.random::<f32>())) * 1e6;
+            Some(Reverse(((key as i64 as u64) << BITS | a as u64) << BITS | b as u64))
+        };
+        let first = self.pairs().map(|(a, it)| (self.forest.report(a, it, &mut ()), a, it.other));
+        let mut queue: BinaryHeap<_> = first.filter_map(|(it, a, b)| entry(it, a, b)).collect();
+        while let Some(Reverse(next)) = queue.pop() {
+            let [a, b] = [next >> BITS, next].map(|cluster| cluster as usize % (1 << BITS));
+            // A cluster that is merged already has no bundles left.
+            if self.bundles.ranges[a].is_empty() || self.bundles.ranges[b].is_empty() {
+                continue;
+            }
+            let merged = self.merge(a, b, watcher);
+            for bundle in self.bundles.of(merged) {
+                let crossing = self.forest.report(merged, bundle, watcher);
+                entry(crossing, merged, bundle.other).into_iter().for_each(|it| queue.push(it));
+            }
+        }
+        self.forest
+    }
 }
 
 /// The bundles of all clusters, in one list.
@@ -127,22 +174,27 @@ pub(super) struct Bundles {
     ranges: Vec<Range<usize>>,
 }
 
+impl Clone for Bundles {
+    /// With room for all merges.
+    fn clone(&self) -> Self {
+        let mut copy = Self {
+            all: Vec::with_capacity(3 * self.all.len()),
+            ranges: Vec::with_capacity(2 * self.ranges.len()),
+        };
+        copy.all.extend(&self.all);
+        copy.ranges.extend_from_slice(&self.ranges);
+        copy
+    }
+}
+
 impl Bundles {
-    pub(super) fn new(stops: usize, solution: &Support) -> Self {
-        let (mut ranges, mut start) = (vec![0..0; stops], 0);
-        solution.pairs.iter().flat_map(|&(a, b, _)| [a, b]).for_each(|stop| ranges[stop].end += 1);
-        for range in &mut ranges {
-            (*range, start) = (start..start, start + range.end);
-        }
-        let mut all = Vec::with_capacity(4 * start);
-        all.resize(start, Bundle { other: 0, weight: 0.0, label: 0 });
-        for (label, &(a, b, weight)) in solution.pairs.iter().enumerate() {
-            for (own, other) in [(a, b), (b, a)] {
-                all[ranges[own].end] = Bundle { other, weight, label };
-                ranges[own].end += 1;
-            }
-        }
-        Self { all, ranges }
+    fn new(stops: usize, solution: &Support) -> Self {
+        let sides = solution.pairs.iter().zip(0..).flat_map(|(&(a, b, weight), label)| {
+            [(a, b), (b, a)].map(|(own, other)| (own, Bundle { other, weight, label }))
+        });
+        let lists = Lists::grouped(stops, sides);
+        let ranges = (0..stops).map(|stop| lists.range(stop)).collect();
+        Self { all: lists.into_items(), ranges }
     }
 
     pub(super) fn of(&self, cluster: usize) -> &[Bundle] {

@@ -15,14 +15,15 @@ mod pieces;
 mod row;
 
 use rand::RngExt;
+use rustc_hash::FxHashSet;
 
 use super::{Family, Tier, Translation};
 use crate::solver::lp::{Domino, LpRow, Mark};
 use crate::solver::parameters::parameters;
 use crate::solver::plugin::{self, LpSolution, Row, Separator};
 use crate::solver::problem::Stop;
-pub(in crate::solver) use dominoes::clusters;
-use modulo_two::{Basis, Graph};
+pub(in crate::solver) use dominoes::Merging;
+use modulo_two::{Basis, Graph, mix};
 use pieces::{Kind, Piece, Pieces};
 use row::{read, write};
 
@@ -42,8 +43,9 @@ parameters!(Parameters {
     built: usize = 15, 1..=10000;
 });
 
-/// The pieces are sorted by their cost once with each of these amounts of noise.
-const NOISES: [f64; 4] = [0.001, 0.03, 0.1, 0.25];
+/// For each pass, the noise in growing one more forest and in sorting the pieces by their cost.
+/// While the LP has few cuts, combs are easy to find and the first two passes suffice.
+const NOISES: [[f64; 2]; 4] = [[0.1, 0.1], [0.01, 0.001], [0.3, 0.03], [0.2, 0.25]];
 /// What a piece that holds all stops seems to cost more, so that small combs come first.
 const SIZE_PENALTY: f64 = 0.05;
 
@@ -61,11 +63,13 @@ pub(super) fn separate(lp: &LpSolution<'_>) -> Vec<LpRow> {
     let random = &mut *lp.random.borrow_mut();
     let stops = model.problem.stops();
     let graph = &Graph::new(model, solution, random);
-    let Some(all) = &Pieces::new(lp, graph, random) else {
+    let mut merging = Merging::new(model, solution);
+    let Some(all) = &mut Pieces::new(lp, graph, &mut merging) else {
         return Vec::new();
     };
-    let mut borders = Vec::new();
-    for noise in NOISES {
+    let mut borders = Borders::default();
+    for &[merging_noise, noise] in NOISES.iter().take(2 + lp.rows.len() / 100) {
+        all.grow(merging.clone(), merging_noise, random);
         let mut key = |piece: &Piece| {
             piece.cost
                 + noise * random.random::<f64>()
@@ -82,6 +86,7 @@ pub(super) fn separate(lp: &LpSolution<'_>) -> Vec<LpRow> {
             &mut borders,
         );
     }
+    let mut borders = borders.found;
     borders.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut uses = vec![0; all.pieces.len()];
     let fresh = borders.iter().map(|(_, border)| border).filter(|border| {
@@ -96,14 +101,17 @@ pub(super) fn separate(lp: &LpSolution<'_>) -> Vec<LpRow> {
     combs.map(|row| row.with_fees(model, solution)).collect()
 }
 
+/// Borders as lists of pieces, each after its merit.
+#[derive(Default)]
+struct Borders {
+    found: Vec<(f64, Vec<usize>)>,
+    /// A hash of each, since several orders of the pieces find many alike.
+    keys: FxHashSet<u64>,
+}
+
 /// Each piece that depends on those before it closes a border. Adds the odd and cheap ones to
 /// `borders`, with a merit that favours small combs.
-fn eliminate(
-    all: &Pieces,
-    order: impl Iterator<Item = usize>,
-    least: f64,
-    borders: &mut Vec<(f64, Vec<usize>)>,
-) {
+fn eliminate(all: &Pieces, order: impl Iterator<Item = usize>, least: f64, borders: &mut Borders) {
     let mut basis = Basis::new(&all.vectors);
     let mut border = Vec::new();
     for last in order {
@@ -121,8 +129,9 @@ fn eliminate(
             }
             border.push(index);
         }
-        if is_odd && violation >= least {
-            borders.push((violation / (size as f64).sqrt(), border.clone()));
+        let key = || border.iter().fold(0, |key, &it| key ^ mix(0, it as u64));
+        if is_odd && violation >= least && borders.keys.insert(key()) {
+            borders.found.push((violation / (size as f64).sqrt(), border.clone()));
         }
     }
 }
@@ -171,6 +180,7 @@ fn comb(lp: &LpSolution<'_>, graph: &Graph, all: &Pieces, border: &[usize]) -> O
     let dominoes: Vec<Domino> = teeth.iter().map(|halves| halves.each_ref().map(ends)).collect();
     let comb = LpRow::comb(&graph.handle(&is_border), &dominoes, splits);
     if !model.problem.has_optional_stops() {
+        _ = comb.teeth.set(teeth);
         return Some(comb);
     }
     let anchors = |halves: &[Vec<Stop>; 2]| {

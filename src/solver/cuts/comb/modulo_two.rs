@@ -2,6 +2,7 @@
 
 use rand::RngExt;
 
+use crate::graph::Lists;
 use crate::solver::cuts::fork::Fork;
 use crate::solver::lp::{Model, Support, merge_edges};
 use crate::solver::problem::{End, Random, Stop};
@@ -35,9 +36,8 @@ pub(super) struct Graph {
 
     /// Nodes and weight, in order and with the lower node first.
     pub(super) edges: Vec<(usize, usize, f64)>,
-    /// The edges at each node, from its start to the next node's.
-    incident: Vec<usize>,
-    starts: Vec<usize>,
+    /// The edges at each node.
+    incident: Lists<usize>,
     /// A spanning tree: each node but the root with the edge to its parent, parents first.
     tree: Vec<(usize, usize)>,
 }
@@ -72,23 +72,15 @@ impl Graph {
             .iter()
             .map(|(edge, value)| (node_of[edge.a as usize], node_of[edge.b as usize], *value));
         let edges = merge_edges(legs.chain(edges));
-        let mut starts = vec![0; NODES * problem.stops() + 1];
-        edges.iter().flat_map(|&(a, b, _)| [a, b]).for_each(|node| starts[node] += 1);
-        (1..starts.len()).for_each(|node| starts[node] += starts[node - 1]);
-        let mut incident = vec![0; 2 * edges.len()];
-        for (index, node) in
-            edges.iter().enumerate().rev().flat_map(|(at, it)| [(at, it.0), (at, it.1)])
-        {
-            starts[node] -= 1;
-            incident[starts[node]] = index;
-        }
-        let mut graph = Self { node_of, edges, incident, starts, tree: Vec::new() };
+        let sides = edges.iter().zip(0..).flat_map(|(&(a, b, _), edge)| [(a, edge), (b, edge)]);
+        let incident = Lists::grouped(NODES * problem.stops(), sides);
+        let mut graph = Self { node_of, edges, incident, tree: Vec::new() };
         graph.grow_tree();
         graph
     }
 
     fn at(&self, node: usize) -> &[usize] {
-        &self.incident[self.starts[node]..self.starts[node + 1]]
+        &self.incident[node]
     }
 
     /// The edge between two nodes, the lower first.
@@ -121,12 +113,11 @@ impl Graph {
     }
 
     fn grow_tree(&mut self) {
-        let mut is_seen = vec![false; self.starts.len()];
+        let mut is_seen = vec![false; self.incident.len()];
         is_seen[0] = true;
         let mut open = std::collections::VecDeque::from([0]);
         while let Some(node) = open.pop_front() {
-            for at in self.starts[node]..self.starts[node + 1] {
-                let edge = self.incident[at];
+            for &edge in &self.incident[node] {
                 let next = self.across(edge, node);
                 if !std::mem::replace(&mut is_seen[next], true) {
                     self.tree.push((next, edge));
@@ -151,13 +142,14 @@ impl Graph {
     /// For each edge in order, the fundamental cycles that it lies on. `None` unless the graph is
     /// connected, more than a tour, and not too large.
     pub(super) fn vectors(&self) -> Option<Vectors> {
-        let nodes = self.starts.windows(2).filter(|pair| pair[0] < pair[1]).count();
+        let nodes = self.incident.iter().filter(|edges| !edges.is_empty()).count();
         let cycles = self.edges.len() - self.tree.len();
         if self.tree.len() + 1 != nodes || !(2..=MAX_CYCLES).contains(&cycles) {
             return None;
         }
         let width = cycles.div_ceil(64);
-        let mut words = vec![0; width * self.edges.len()];
+        let mut words = Vec::with_capacity(8 * width * self.edges.len());
+        words.resize(width * self.edges.len(), 0);
         let mut is_tree = vec![false; self.edges.len()];
         self.tree.iter().for_each(|&(_, edge)| is_tree[edge] = true);
         for (cycle, edge) in (0..self.edges.len()).filter(|&edge| !is_tree[edge]).enumerate() {
@@ -175,17 +167,16 @@ impl Graph {
 
     /// The ends on the smaller side of a border.
     pub(super) fn handle(&self, is_border: &[bool]) -> Vec<End> {
-        let mut side = vec![false; self.starts.len()];
+        let mut side = vec![false; self.incident.len()];
         for &(node, edge) in &self.tree {
             side[node] = side[self.across(edge, node)] ^ is_border[edge];
         }
         let smaller =
             2 * self.node_of.iter().filter(|&&node| side[node]).count() <= self.node_of.len();
-        (0..)
-            .zip(&self.node_of)
-            .filter(|&(_, &node)| side[node] == smaller)
-            .map(|it| it.0)
-            .collect()
+        let mut handle = Vec::with_capacity(self.node_of.len() / 2 + 1);
+        let ends = (0..).zip(&self.node_of);
+        handle.extend(ends.filter(|&(_, &node)| side[node] == smaller).map(|it| it.0));
+        handle
     }
 }
 
@@ -211,12 +202,14 @@ impl Vectors {
 
     /// A hash. A collision only loses a piece.
     pub(super) fn key(&self, index: usize) -> u64 {
-        let mix = |key: u64, word: &u64| {
-            let product = u128::from(key ^ word ^ 0x2545_F491_4F6C_DD1D) * 0x9E37_79B9_7F4A_7C15;
-            product as u64 ^ (product >> 64) as u64
-        };
-        self.get(index).iter().fold(0, mix)
+        self.get(index).iter().copied().fold(0, mix)
     }
+}
+
+/// Takes a word into a hash.
+pub(super) fn mix(key: u64, word: u64) -> u64 {
+    let product = u128::from(key ^ word ^ 0x2545_F491_4F6C_DD1D) * 0x9E37_79B9_7F4A_7C15;
+    product as u64 ^ (product >> 64) as u64
 }
 
 #[inline]

@@ -1,17 +1,14 @@
 //! The pieces that the border of a comb's handle can be made of, each with what it costs the comb.
 
-use std::sync::Arc;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::dominoes::{Bundle, Bundles, Clusters, Watcher, clusters};
+use super::dominoes::{Bundle, Bundles, Clusters, Merging, Watcher};
 use super::modulo_two::{Graph, Vectors};
-use crate::solver::lp::{LpRow, Model, RowKind, Support};
+use crate::solver::lp::RowKind;
 use crate::solver::plugin::LpSolution;
 use crate::solver::problem::{Random, Stop};
-
-/// Clusters are grown once with each of these amounts of noise.
-const NOISES: [f64; 3] = [0.01, 0.1, 0.3];
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Kind {
@@ -54,9 +51,9 @@ pub(super) struct Pieces {
 }
 
 impl Pieces {
-    /// `None` if the graph has no borders to find.
-    pub(super) fn new(lp: &LpSolution<'_>, graph: &Graph, random: &mut Random) -> Option<Self> {
-        let &LpSolution { model, support: solution, rows, settings, .. } = lp;
+    /// Single edges, splits and known dominoes. `None` if the graph has no borders to find.
+    pub(super) fn new(lp: &LpSolution<'_>, graph: &Graph, merging: &mut Merging) -> Option<Self> {
+        let &LpSolution { model, support: solution, settings, .. } = lp;
         let mut all = Self {
             max_slack: settings.comb.slack,
             vectors: graph.vectors()?,
@@ -88,12 +85,15 @@ impl Pieces {
         let bundles = edges.chunk_by(|a, b| a.0 == b.0);
         all.bundles =
             bundles.map(|bundle| all.vectors.sum(bundle.iter().map(|edge| edge.1))).collect();
-        for noise in NOISES {
-            let forest = clusters(model, solution, noise, random, &mut all);
-            all.forests.push(forest);
-        }
-        known_dominoes(model, solution, rows, &mut all);
+        known_dominoes(lp, &merging.bundles, &mut all);
+        merging.shrink_paths(&mut all);
         Some(all)
+    }
+
+    /// Adds the dominoes of one more forest.
+    pub(super) fn grow(&mut self, merging: Merging, noise: f64, random: &mut Random) {
+        let forest = merging.finish(noise, random, self);
+        self.forests.push(forest);
     }
 
     /// Adds an odd piece, unless a better one has the same vector.
@@ -132,13 +132,18 @@ impl Watcher for Pieces {
 }
 
 /// Offers the dominoes of the combs in the LP, which often serve again with another handle.
-fn known_dominoes(model: &Model<'_>, solution: &Support, rows: &[Arc<LpRow>], all: &mut Pieces) {
-    let around = Bundles::new(model.problem.stops(), solution);
+/// `around` has the bundles of single stops.
+fn known_dominoes(lp: &LpSolution<'_>, around: &Bundles, all: &mut Pieces) {
+    let &LpSolution { model, support: solution, rows, .. } = lp;
+    let mut seen = FxHashSet::default();
     let (mut half_of, mut middle) = (vec![None; model.problem.stops()], Vec::new());
     let combs = rows.iter().zip(0..).filter(|(row, _)| matches!(row.kind, RowKind::Comb { .. }));
     let teeth =
         combs.flat_map(|(row, at)| row.teeth(model).iter().zip((0..).map(move |it| [at, it])));
-    for (halves, name) in teeth {
+    let is_new = |&(halves, _): &(&[Vec<Stop>; 2], _)| {
+        halves[0].len() + halves[1].len() > 2 && seen.insert(FxBuildHasher.hash_one(halves))
+    };
+    for (halves, name) in teeth.filter(is_new) {
         for (half, stops) in halves.iter().enumerate() {
             stops.iter().for_each(|&stop| half_of[stop] = Some(half));
         }
@@ -151,7 +156,8 @@ fn known_dominoes(model: &Model<'_>, solution: &Support, rows: &[Arc<LpRow>], al
             }
         }
         halves.iter().flatten().for_each(|&stop| half_of[stop] = None);
-        let anchors = halves.iter().map(|half| solution.most_visited(model, half.iter().copied()));
+        let optional = halves.iter().filter(|_| model.problem.has_optional_stops());
+        let anchors = optional.map(|half| solution.most_visited(model, half.iter().copied()));
         slack += anchors
             .map(|anchor| 2.0 - 2.0 * anchor.map_or(0.0, |stop| solution.visit(model, stop)))
             .sum::<f64>();

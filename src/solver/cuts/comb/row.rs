@@ -10,9 +10,8 @@ impl LpRow {
     pub(in crate::solver) fn comb(handle: &[End], dominoes: &[Domino], splits: Vec<Stop>) -> Self {
         assert!(dominoes.len() <= Mark::MAX_DOMINOES && (dominoes.len() + splits.len()) % 2 == 1);
         let mut marks = in_set(handle.iter().copied());
-        marks.extend(
-            dominoes.iter().enumerate().flat_map(|(index, domino)| in_domino(domino, index)),
-        );
+        marks.reserve(dominoes.iter().flatten().map(Vec::len).sum());
+        dominoes.iter().zip(0..).for_each(|(domino, index)| marks.extend(in_domino(domino, index)));
         Self::new(
             RowKind::Comb { splits, anchors: Vec::new() },
             marks,

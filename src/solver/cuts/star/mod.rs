@@ -13,6 +13,7 @@ mod shape;
 use rand::seq::SliceRandom;
 
 use super::{Family, Tier, Translation, comb};
+use crate::graph::Lists;
 use crate::solver::lp::{LpRow, Model};
 use crate::solver::parameters::parameters;
 use crate::solver::plugin::{self, LpSolution, Row, Separator};
@@ -51,11 +52,8 @@ impl Separator for Stars {
 fn separate(lp: &LpSolution<'_>) -> Vec<LpRow> {
     let &LpSolution { model, support: solution, settings, budget, .. } = lp;
     let seeds = if settings.cuts.comb { Vec::new() } else { comb::separate(lp) };
-    let mut around = vec![Vec::new(); model.problem.stops()];
-    for &(a, b, value) in &solution.pairs {
-        around[a].push((b, value));
-        around[b].push((a, value));
-    }
+    let sides = solution.pairs.iter().flat_map(|&(a, b, value)| [(a, (b, value)), (b, (a, value))]);
+    let around = Lists::grouped(model.problem.stops(), sides);
     let mut known: Vec<_> =
         lp.rows.iter().chain(lp.ranked).map(|row| &**row).chain(&seeds).collect();
     known.shuffle(&mut *lp.random.borrow_mut());

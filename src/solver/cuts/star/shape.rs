@@ -4,6 +4,7 @@
 //! one at the top, and weighs as much as the longest step between the levels of its stops.
 
 use super::row::StarTooth;
+use crate::graph::Lists;
 use crate::solver::lp::{LpRow, Model};
 use crate::solver::problem::Stop;
 
@@ -11,7 +12,7 @@ use crate::solver::problem::Stop;
 pub(super) const MAX_HANDLES: usize = 30;
 
 /// For each stop, its neighbours in the support graph with the value between them.
-pub(super) type Around = [Vec<(Stop, f64)>];
+pub(super) type Around = Lists<(Stop, f64)>;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) struct Seat {

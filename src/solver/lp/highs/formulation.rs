@@ -8,6 +8,7 @@ use good_lp::{Expression, ProblemVariables, SolverModel, Variable, VariableDefin
 use super::{Excess, Highs};
 use crate::error::{Error, Result};
 use crate::solver::compact::{Program, Relation};
+use crate::solver::lp::matrix::Matrix;
 use crate::solver::lp::sparse::RowWriter;
 use crate::solver::lp::{Edge, LpRow, Model};
 use crate::solver::problem::Cost;
@@ -30,8 +31,7 @@ impl Integrality {
 
 /// The model over `edges`, relaxed and without cuts.
 pub(in crate::solver::lp) fn formulate_relaxed(model: &Model<'_>, edges: &[Edge]) -> Result<Highs> {
-    let own_costs = model.stop_columns.iter().map(|&(_, cost)| cost);
-    let costs: Vec<_> = own_costs.chain(edges.iter().map(|edge| edge.cost.into())).collect();
+    let costs: Vec<_> = model.costs(edges).collect();
     let (problem, _) = degree_equations(model, edges, &costs, Integrality::Relaxed);
     let mut highs = into_solver(problem, costs)?;
     highs.prepare_for_simplex();
@@ -69,17 +69,10 @@ fn degree_equations(
     let columns = variables.add_vector(integrality.share(), costs.len());
     let objective = sum(&columns, costs.iter().map(|&cost| cost as f64).enumerate());
     let mut problem = variables.minimise(objective).using(good_lp::highs);
-    let skip = |row: usize| {
-        model.skip_column(model.degree_stops[row]).map(|column| (column, model.degree(row)))
-    };
-    let mut degrees: Vec<Vec<_>> =
-        (0..model.degree_stops.len()).map(|row| skip(row).into_iter().collect()).collect();
-    for (edge, column) in edges.iter().zip(model.stop_columns.len()..) {
-        degrees[model.degree_row(edge.a)].push((column, 1));
-        degrees[model.degree_row(edge.b)].push((column, 1));
-    }
-    for (row, terms) in degrees.into_iter().enumerate() {
-        problem.add_constraint(sum(&columns, terms).eq(model.degree(row)));
+    let mut rows = Matrix::default();
+    rows.transpose(&model.degree_columns(edges), model.degree_stops.len());
+    for row in 0..rows.lines() {
+        problem.add_constraint(sum(&columns, rows.line(row)).eq(model.degree(row)));
     }
     (problem, columns)
 }

@@ -19,7 +19,8 @@ pub(in crate::solver) use formulation::{Integrality, formulate_compact, formulat
 pub(in crate::solver) use mip::MipEvent;
 
 pub(in crate::solver) use super::engine::Engine;
-use super::engine::{Basis, LpStatus, PrimalDual, Standing, Vectors};
+use super::engine::{Basis, LpStatus, PrimalDual, Standing};
+use super::matrix::Matrix;
 use crate::error::{Error, Result};
 use crate::solver::problem::Budget;
 
@@ -45,6 +46,12 @@ fn check(status: HighsInt, action: &str) -> Result<()> {
     } else {
         Ok(())
     }
+}
+
+/// Where each line begins, and the indices of all lines.
+fn packed(matrix: &Matrix) -> [Vec<HighsInt>; 2] {
+    [&matrix.starts[..matrix.lines()], &matrix.indices]
+        .map(|list| list.iter().map(|&it| it as HighsInt).collect())
 }
 
 fn flags(mask: &[bool], length: usize) -> Vec<HighsInt> {
@@ -141,8 +148,8 @@ impl Engine for Highs {
         );
     }
 
-    fn add_rows(&mut self, lower: &[f64], rows: &Vectors) -> Result<()> {
-        let Vectors { starts, indices, values } = rows;
+    fn add_rows(&mut self, lower: &[f64], rows: &Matrix) -> Result<()> {
+        let ([starts, indices], values) = (packed(rows), &rows.values);
         assert_eq!(lower.len(), starts.len());
         let upper = vec![f64::INFINITY; lower.len()];
         let (count, entries) = (starts.len() as HighsInt, indices.len() as HighsInt);
@@ -166,8 +173,8 @@ impl Engine for Highs {
     /// HiGHS starts a column at the bound nearer to 0, which is made the upper one here. At the lower
     /// one the basis would not be dual feasible, and HiGHS's first phase would move every column
     /// that has no reduced cost to 0. Where many costs are equal, that is a good part of the solution.
-    fn add_columns(&mut self, costs: &[f64], columns: &Vectors) -> Result<()> {
-        let Vectors { starts, indices, values } = columns;
+    fn add_columns(&mut self, costs: &[f64], columns: &Matrix) -> Result<()> {
+        let ([starts, indices], values) = (packed(columns), &columns.values);
         assert_eq!(costs.len(), starts.len());
         self.allow_costs(costs.iter().copied());
         let (lower, upper) = (vec![-2.0; costs.len()], vec![1.0; costs.len()]);

@@ -25,7 +25,7 @@ impl Relaxation<'_> {
 
     fn round(&self, duals: &[f64], scale: f64) -> Multipliers {
         /// Keeps every sum of the pricing far inside 128 bits.
-        const LARGEST: f64 = 1e27;
+        const LARGEST: f64 = 1e26;
         let exact =
             |dual: &f64| (dual * scale * UNIT as f64).round().clamp(-LARGEST, LARGEST) as i128;
         let (degrees, rows) = duals.split_at(self.model.degree_stops.len());

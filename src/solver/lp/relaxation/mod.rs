@@ -9,7 +9,8 @@ mod tests;
 
 use std::sync::Arc;
 
-use super::engine::{self, Basis, Engine, LpStatus, PrimalDual, Standing, Vectors};
+use super::engine::{self, Basis, Engine, LpStatus, PrimalDual, Standing};
+use super::matrix::{Matrix, delete};
 use super::model::{Edge, Model};
 use super::row::{LpRow, Marks};
 use super::sparse::RowWriter;
@@ -110,7 +111,7 @@ impl<'a> Relaxation<'a> {
 
     pub(in crate::solver) fn add_rows(&mut self, rows: &[Arc<LpRow>]) -> Result<()> {
         let mut writer = RowWriter::new(self.model, &self.edges);
-        let (mut lower, mut vectors) = (Vec::new(), Vectors::default());
+        let (mut lower, mut vectors) = (Vec::new(), Matrix::default());
         for row in rows {
             let sparse = writer.write(row);
             lower.push(row.weighed(sparse.rhs));
@@ -146,7 +147,7 @@ impl<'a> Relaxation<'a> {
             });
             active.shifts.iter().for_each(|&(equation, _)| shifts[equation] = 0);
         }
-        let mut vectors = Vectors::default();
+        let mut vectors = Matrix::default();
         columns.into_iter().for_each(|column| vectors.push(column));
         self.caps.resize(self.width(), 1.0);
         self.edges.extend(edges);
@@ -189,9 +190,9 @@ impl<'a> Relaxation<'a> {
     /// for each stop. Pricing brings them back if they are needed.
     pub(in crate::solver) fn purge_edges(&mut self, limit: f64) -> Result<()> {
         let first = self.model.stop_columns.len();
-        let for_each_end = if self.model.problem.has_binding_ports() { 4 } else { 1 };
+        let for_each_end = if self.model.problem.has_binding_ports() { 3 } else { 1 };
         let most =
-            (4 * self.model.degree_stops.len()).max(for_each_end * self.model.ends.count()) + 100;
+            (3 * self.model.degree_stops.len()).max(for_each_end * self.model.ends.count()) + 100;
         let mut sorted = self.last.reduced[first..].to_vec();
         let limit = if sorted.len() > most {
             limit.min(sorted.select_nth_unstable_by(most, f64::total_cmp).1.max(1e-6))
@@ -206,14 +207,10 @@ impl<'a> Relaxation<'a> {
             .collect();
         if doomed.contains(&true) {
             self.engine.delete_columns(&doomed)?;
-            fn keep<T>(list: &mut Vec<T>, doomed: &[bool]) {
-                let mut doomed = doomed.iter();
-                list.retain(|_| doomed.next() == Some(&false));
+            delete(&mut self.edges, 0, &doomed[first..]);
+            for list in [&mut self.caps, &mut self.last.values, &mut self.last.reduced] {
+                delete(list, 0, &doomed);
             }
-            keep(&mut self.edges, &doomed[first..]);
-            keep(&mut self.caps, &doomed);
-            keep(&mut self.last.values, &doomed);
-            keep(&mut self.last.reduced, &doomed);
         }
         Ok(())
     }

@@ -136,7 +136,8 @@ impl Simplex {
         inverse.solve_transposed(negated);
         variables.reduced.clear();
         variables.reduced.extend(costs);
-        rows.add_lines(negated, &mut variables.reduced, &mut scratch.list);
+        kernels::nonzeros(negated, &mut scratch.list);
+        rows.add_lines(&scratch.list, negated, &mut variables.reduced);
         kernels::subtract(&mut variables.reduced[width..], 1.0, negated);
         basics.heads.iter().for_each(|&head| variables.reduced[head as usize] = 0.0);
 
@@ -154,7 +155,8 @@ impl Simplex {
         }
         basics.values.clear();
         basics.values.resize(height, 0.0);
-        columns.add_lines(&values[..width], &mut basics.values, &mut scratch.list);
+        kernels::nonzeros(&values[..width], &mut scratch.list);
+        columns.add_lines(&scratch.list, values, &mut basics.values);
         basics.values.iter_mut().zip(&values[width..]).for_each(|(sum, slack)| *sum = slack - *sum);
         inverse.solve::<1>(&mut [&mut basics.values]);
         basics
@@ -194,7 +196,8 @@ impl Simplex {
 
         inverse.row(row, inverse_row);
         pivot_row.fill(0.0);
-        rows.add_lines(inverse_row, pivot_row, list);
+        kernels::nonzeros(inverse_row, list);
+        rows.add_lines(list, inverse_row, pivot_row);
         kernels::subtract(&mut pivot_row[width..], 1.0, inverse_row);
         let excess = basics.values[row] - bound;
         let entering =

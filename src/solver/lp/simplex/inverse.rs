@@ -6,7 +6,7 @@
 
 use super::kernels::{self, Step};
 use super::markowitz::Elimination;
-use super::matrix::Matrix;
+use crate::solver::lp::matrix::Matrix;
 
 /// A smaller multiple of an eta vector is rounding noise.
 const ZERO: f64 = 1e-14;
@@ -15,8 +15,6 @@ const ZERO: f64 = 1e-14;
 pub(super) struct Inverse {
     elimination: Elimination,
     steps: Vec<Step>,
-    /// The inverse of the diagonal that the steps leave.
-    scales: Vec<f64>,
     /// The row of each pivot since. That pivot takes x to x - eta x[row].
     rows: Vec<usize>,
     /// One after another. Those beyond the number of `rows` are stale.
@@ -36,8 +34,6 @@ impl Inverse {
         is_basic: impl Fn(usize) -> bool,
     ) -> &[u32] {
         self.elimination.run(rows, columns, is_basic);
-        self.scales.clear();
-        self.scales.extend(self.elimination.pivots.iter().map(|pivot| pivot.recip()));
         self.schedule();
         self.forget_pivots();
         &self.elimination.heads
@@ -45,7 +41,7 @@ impl Inverse {
 
     /// Orders the steps so that neighbours share no entry, and the processor can overlap them.
     fn schedule(&mut self) {
-        let (steps, mut times) = (&self.elimination.steps, vec![0u32; self.scales.len()]);
+        let (steps, mut times) = (&self.elimination.steps, vec![0u32; self.size()]);
         let time = |step: &Step| {
             let [source, target] = [step.source as usize, step.target as usize];
             let time = times[source].max(times[target]);
@@ -69,18 +65,22 @@ impl Inverse {
         self.crossings.clear();
     }
 
+    fn size(&self) -> usize {
+        self.elimination.heads.len()
+    }
+
     pub(super) fn pivots(&self) -> usize {
         self.rows.len()
     }
 
     /// Whether the eta vectors have come to cost more than a new factorisation.
     pub(super) fn is_long(&self) -> bool {
-        let steps_per_row = self.steps.len() / self.scales.len().max(1);
-        self.pivots() >= (30 + 5 * steps_per_row).min(100)
+        let steps_per_row = self.steps.len() / self.size().max(1);
+        self.pivots() >= (40 + 5 * steps_per_row).min(100)
     }
 
     fn eta(&self, pivot: usize) -> &[f64] {
-        &self.etas[pivot * self.scales.len()..][..self.scales.len()]
+        &self.etas[pivot * self.size()..][..self.size()]
     }
 
     /// The entries of the earlier eta vectors in the row of a pivot.
@@ -102,15 +102,15 @@ impl Inverse {
 
     /// Multiplies up to `N` vectors by the inverse.
     pub(super) fn solve<const N: usize>(&mut self, vectors: &mut [&mut [f64]]) {
-        self.lanes.resize(self.lanes.len().max(N * self.scales.len()), 0.0);
-        let lanes = &mut self.lanes.as_chunks_mut::<N>().0[..self.scales.len()];
-        for lane in 0..N {
-            let vector = &vectors[lane.min(vectors.len() - 1)];
-            lanes.iter_mut().zip(vector.iter()).for_each(|(lanes, &entry)| lanes[lane] = entry);
-        }
+        let (size, Elimination { slacks, slack_rows, .. }) = (self.size(), &self.elimination);
+        self.lanes.resize(self.lanes.len().max(N * size), 0.0);
+        let lanes = &mut self.lanes.as_chunks_mut::<N>().0[..size];
+        let given: [_; N] = std::array::from_fn(|at| &vectors[at.min(vectors.len() - 1)][..size]);
+        (0..size).for_each(|row| lanes[row] = std::array::from_fn(|lane| given[lane][row]));
         kernels::take_steps(&self.steps, lanes);
+        kernels::gather_steps(slacks, slack_rows, lanes);
         for (lane, vector) in vectors.iter_mut().enumerate().take(N) {
-            let solved = lanes.iter().zip(&self.scales);
+            let solved = lanes.iter().zip(&self.elimination.scales);
             vector
                 .iter_mut()
                 .zip(solved)
@@ -174,17 +174,31 @@ impl Inverse {
                 );
             }
         }
-        vector.iter_mut().zip(&self.scales).for_each(|(entry, scale)| *entry *= scale);
-        kernels::take_steps_back(&self.steps, vector.as_chunks_mut::<1>().0);
+        vector.iter_mut().zip(&self.elimination.scales).for_each(|(entry, scale)| *entry *= scale);
+        self.take_steps_back(vector.as_chunks_mut::<1>().0);
+    }
+
+    /// Few rows of the inverse have an entry for a basic slack, so most of their steps are skipped.
+    fn take_steps_back<const N: usize>(&self, x: &mut [[f64; N]]) {
+        let Elimination { slacks, slack_rows, .. } = &self.elimination;
+        for (line, &row) in slacks.iter().enumerate() {
+            let entry = x[row as usize];
+            if entry != [0.0; N] {
+                for (source, factor) in slack_rows.line(line) {
+                    x[source] = std::array::from_fn(|lane| x[source][lane] - factor * entry[lane]);
+                }
+            }
+        }
+        kernels::take_steps_back(&self.steps, x);
     }
 
     /// The squared lengths of up to four rows of the inverse. There must be no pivot since the factorisation.
-    pub(super) fn weights(&mut self, rows: &[usize]) -> [f64; 4] {
-        self.lanes.clear();
-        self.lanes.resize(4 * self.scales.len(), 0.0);
-        let lanes = self.lanes.as_chunks_mut::<4>().0;
-        rows.iter().enumerate().for_each(|(lane, &row)| lanes[row][lane] = self.scales[row]);
-        kernels::take_steps_back(&self.steps, lanes);
+    pub(super) fn weights(&self, rows: &[usize]) -> [f64; 4] {
+        let mut lanes = vec![[0.0; 4]; self.size()];
+        rows.iter()
+            .zip(0..)
+            .for_each(|(&row, lane)| lanes[row][lane] = self.elimination.scales[row]);
+        self.take_steps_back(&mut lanes);
         lanes
             .iter()
             .fold([0.0; 4], |sums, it| std::array::from_fn(|lane| sums[lane] + it[lane] * it[lane]))

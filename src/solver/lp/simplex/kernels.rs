@@ -4,6 +4,8 @@
 
 use fearless_simd::{Level, dispatch};
 
+use crate::solver::lp::matrix::Matrix;
+
 const LANES: usize = 8;
 
 /// Defines functions that run their body with the processor's best vector instructions.
@@ -26,12 +28,53 @@ pub(super) struct Step {
     pub(super) factor: f64,
 }
 
+/// Lists the indices at which `is_chosen` holds for the entries of two vectors. A block's tests
+/// become one bit mask, so that no test is a branch.
+#[inline(always)]
+fn select([a, b]: [&[f64]; 2], is_chosen: impl Fn(f64, f64) -> bool, list: &mut Vec<u32>) {
+    const BLOCK: usize = 64;
+    let mask = |a: &[f64], b: &[f64]| {
+        let tests = a.iter().zip(b).enumerate();
+        tests.fold(0, |mask, (at, (&a, &b))| mask | u64::from(is_chosen(a, b)) << at)
+    };
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<BLOCK>(), b.as_chunks::<BLOCK>());
+    list.clear();
+    for block in 0..=a.len() {
+        let mut bits =
+            if block < a.len() { mask(&a[block], &b[block]) } else { mask(a_rest, b_rest) };
+        list.extend((0..bits.count_ones()).map(|_| {
+            let index = (block * BLOCK) as u32 + bits.trailing_zeros();
+            bits &= bits - 1;
+            index
+        }));
+    }
+}
+
 vectorised! {
+    /// Lists the entries that are more than rounding noise.
+    fn nonzeros(x: &[f64], list: &mut Vec<u32>) {
+        select([x, x], |entry, _| entry.abs() > 1e-13, list);
+    }
+
+    /// Lists the indices at which `sign * a * b` is above `least`.
+    fn products_above(vectors: [&[f64]; 2], sign: f64, least: f64, list: &mut Vec<u32>) {
+        select(vectors, |a, b| a * b * sign > least, list);
+    }
+
     /// Takes the steps in `N` vectors at once.
     fn take_steps<N>(steps: &[Step], x: &mut [[f64; N]]) {
         for &Step { source, target, factor } in steps {
             let (source, target) = (x[source as usize], &mut x[target as usize]);
             *target = std::array::from_fn(|lane| target[lane] - factor * source[lane]);
+        }
+    }
+
+    /// Takes the steps to each of `targets`, whose line has their sources and factors.
+    fn gather_steps<N>(targets: &[u32], lines: &Matrix, x: &mut [[f64; N]]) {
+        for (line, &target) in targets.iter().enumerate() {
+            x[target as usize] = lines.line(line).fold(x[target as usize], |sum, (source, factor)| {
+                std::array::from_fn(|lane| sum[lane] - factor * x[source][lane])
+            });
         }
     }
 

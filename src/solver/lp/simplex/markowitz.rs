@@ -2,7 +2,7 @@
 //! with threshold pivoting, as in Suhl and Suhl (1990).
 
 use super::kernels::Step;
-use super::matrix::Matrix;
+use crate::solver::lp::matrix::Matrix;
 
 /// A pivot is at least this share of the largest entry in its column.
 const THRESHOLD: f64 = 0.1;
@@ -10,17 +10,21 @@ const LEAST_PIVOT: f64 = 1e-9;
 /// An entry that falls below this has cancelled out.
 const ZERO: f64 = 1e-12;
 /// So many rows and columns are searched for a pivot.
-const SEARCHED: usize = 4;
+const SEARCHED: usize = 2;
 const NONE: u32 = u32::MAX;
 
 /// The working memory of a factorisation, and its result.
 #[derive(Default)]
 pub(super) struct Elimination {
-    /// For each row, the variable that it is the pivot row of, and that pivot.
+    /// For each row, the variable that it is the pivot row of, and the inverse of that pivot.
     pub(super) heads: Vec<u32>,
-    pub(super) pivots: Vec<f64>,
+    pub(super) scales: Vec<f64>,
     /// The steps that make the basis diagonal: those of L, and then those of U.
     pub(super) steps: Vec<Step>,
+    /// The rows whose slack is basic, and the sources and factors of the steps to each. Those steps
+    /// come after all others.
+    pub(super) slacks: Vec<u32>,
+    pub(super) slack_rows: Matrix,
     /// The entries of U in the order of their rows. Their sources are still columns.
     upper: Vec<Step>,
     /// For each column, its entries in rows that have no pivot yet. It is 0 unless it awaits one.
@@ -42,39 +46,55 @@ impl Elimination {
     ) {
         let (height, width) = (rows.lines(), columns.lines());
         refill(&mut self.heads, height, NONE);
-        refill(&mut self.pivots, height, -1.0);
+        refill(&mut self.scales, height, -1.0);
         refill(&mut self.row_of, width, NONE);
         self.steps.clear();
         self.upper.clear();
-        self.counts.clear();
-        let count = |column| if is_basic(column) { columns.line(column).count() as u32 } else { 0 };
-        self.counts.extend((0..width).map(count));
+        refill(&mut self.counts, width, 0);
+        for row in 0..height {
+            if is_basic(width + row) {
+                self.heads[row] = (width + row) as u32;
+            } else {
+                rows.line(row).for_each(|(column, _)| self.counts[column] += 1);
+            }
+        }
+        self.counts.iter_mut().zip(0..).for_each(|(count, at)| *count *= u32::from(is_basic(at)));
         self.queue.clear();
         self.queue.extend((0..width as u32).filter(|&column| self.counts[column as usize] == 1));
-        for row in (0..height).filter(|row| is_basic(width + row)) {
-            self.heads[row] = (width + row) as u32;
-            self.retire_row(rows, row);
-        }
         self.take_column_singletons(rows, columns);
         self.take_row_singletons(rows, columns);
         self.eliminate_nucleus(columns);
-        for (row, head) in self.heads.iter_mut().enumerate().filter(|(_, head)| **head == NONE) {
-            *head = (width + row) as u32;
-        }
+        self.scales.iter_mut().for_each(|pivot| *pivot = pivot.recip());
         for &Step { source, target, factor } in self.upper.iter().rev() {
             let source = self.row_of[source as usize];
             if source != NONE {
-                self.steps.push(Step {
-                    source,
-                    target,
-                    factor: factor / self.pivots[source as usize],
-                });
+                let factor = factor * self.scales[source as usize];
+                self.steps.push(Step { source, target, factor });
+            }
+        }
+        self.list_slack_rows(rows, width);
+    }
+
+    /// A row that was left without a pivot gets its slack too.
+    fn list_slack_rows(&mut self, rows: &Matrix, width: usize) {
+        self.slacks.clear();
+        self.slack_rows.clear();
+        for (row, head) in self.heads.iter_mut().enumerate() {
+            let is_slack = *head == (width + row) as u32;
+            *head = if *head == NONE { (width + row) as u32 } else { *head };
+            if is_slack {
+                self.slack_rows.push_some(rows.line(row).map(|(column, value)| {
+                    let source = self.row_of[column] as usize;
+                    let scale = self.scales[source.min(self.scales.len() - 1)];
+                    (source != NONE as usize, source, value * scale)
+                }));
+                self.slacks.push(row as u32);
             }
         }
     }
 
     fn pivot(&mut self, row: usize, column: usize, value: f64) {
-        (self.heads[row], self.pivots[row]) = (column as u32, value);
+        (self.heads[row], self.scales[row]) = (column as u32, value);
         (self.row_of[column], self.counts[column]) = (row as u32, 0);
     }
 

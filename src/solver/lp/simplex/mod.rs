@@ -12,17 +12,16 @@ mod dual;
 mod inverse;
 mod kernels;
 mod markowitz;
-mod matrix;
 mod ratio;
 #[cfg(test)]
 mod tests;
 
-use super::engine::{Basis, Engine, LpStatus, PrimalDual, Standing, Vectors};
+use super::engine::{Basis, Engine, LpStatus, PrimalDual, Standing};
+use super::matrix::{Matrix, delete};
 use crate::error::Result;
 use crate::solver::problem::Budget;
 use dual::{Basics, Scratch};
 use inverse::Inverse;
-use matrix::Matrix;
 use ratio::RatioTest;
 
 const PRIMAL_TOLERANCE: f64 = 1e-8;
@@ -87,12 +86,6 @@ impl Variables {
     }
 }
 
-/// Removes the items that `doomed` marks, which begins at `first`.
-fn delete<T>(list: &mut Vec<T>, first: usize, doomed: &[bool]) {
-    let mut doomed = std::iter::repeat_n(&false, first).chain(doomed);
-    list.retain(|_| doomed.next() != Some(&true));
-}
-
 #[derive(Default)]
 pub(super) struct Simplex {
     rows: Matrix,
@@ -120,7 +113,7 @@ impl Simplex {
     /// An LP without columns, whose rows must have these values.
     pub(super) fn with_equations(values: &[f64]) -> Self {
         let mut simplex = Self::default();
-        values.iter().for_each(|_| simplex.rows.push(std::iter::empty()));
+        values.iter().for_each(|_| simplex.rows.push([]));
         simplex.row_bounds.extend(values.iter().map(|&value| [value; 2]));
         simplex.variables.insert(0, &vec![0.0; values.len()], Standing::Basic);
         simplex.has_changed = true;
@@ -191,18 +184,17 @@ impl Simplex {
 }
 
 impl Engine for Simplex {
-    fn add_rows(&mut self, lower: &[f64], rows: &Vectors) -> Result<()> {
+    fn add_rows(&mut self, lower: &[f64], rows: &Matrix) -> Result<()> {
         self.variables.insert(self.variables.costs.len(), &vec![0.0; lower.len()], Standing::Basic);
-        rows.iter().for_each(|row| self.rows.push(row));
+        (0..rows.lines()).for_each(|row| self.rows.push(rows.line(row)));
         self.row_bounds.extend(lower.iter().map(|&lower| [lower, f64::INFINITY]));
         (self.has_changed, self.factorised) = (true, None);
         Ok(())
     }
 
-    fn add_columns(&mut self, costs: &[f64], columns: &Vectors) -> Result<()> {
-        let (width, mut new, mut by_rows) = (self.width(), Matrix::default(), Matrix::default());
-        columns.iter().for_each(|column| new.push(column));
-        by_rows.transpose(&new, self.rows.lines());
+    fn add_columns(&mut self, costs: &[f64], columns: &Matrix) -> Result<()> {
+        let (width, mut by_rows) = (self.width(), Matrix::default());
+        by_rows.transpose(columns, self.rows.lines());
         self.rows.widen(&by_rows, width);
         self.variables.insert(width, costs, Standing::AtLower);
         self.renumber(|it| Some(if it < width as u32 { it } else { it + costs.len() as u32 }));

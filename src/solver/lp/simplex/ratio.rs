@@ -5,8 +5,7 @@
 //! infeasible. Breakpoints that lie within the tolerance of each other form a group, from which the
 //! largest pivot is taken.
 
-use super::Variables;
-use super::matrix::select;
+use super::{Variables, kernels};
 
 /// A smaller entry of the pivot row is no pivot.
 const LEAST_PIVOT: f64 = 1e-7;
@@ -41,11 +40,9 @@ impl RatioTest {
         tolerance: f64,
     ) -> Result<usize, f64> {
         let Variables { directions, reduced, lower, upper, .. } = variables;
-        let sign = excess.signum();
-        let eligible =
-            row.iter().zip(directions).map(|(entry, way)| entry * way * sign > LEAST_PIVOT);
+        kernels::products_above([row, directions], excess.signum(), LEAST_PIVOT, &mut self.list);
         self.waiting.clear();
-        self.waiting.extend(select(eligible, &mut self.list).iter().map(|&variable| {
+        self.waiting.extend(self.list.iter().map(|&variable| {
             let at = variable as usize;
             let (size, room) = (row[at].abs(), reduced[at] * directions[at]);
             Breakpoint { variable, size, ratio: if room > 0.0 { room } else { 0.0 } / size }

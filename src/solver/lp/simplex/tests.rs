@@ -3,8 +3,9 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::{Simplex, delete};
-use crate::solver::lp::engine::{Engine, LpStatus, Vectors};
+use super::Simplex;
+use crate::solver::lp::engine::{Engine, LpStatus};
+use crate::solver::lp::matrix::{Matrix, delete};
 use crate::solver::problem::{Budget, Random, seeded};
 
 /// An LP as a dense table, and engines that hold it too.
@@ -15,8 +16,8 @@ struct Twins {
     engines: Vec<Box<dyn Engine>>,
 }
 
-fn sparse(lines: &[Vec<f64>]) -> Vectors {
-    let mut vectors = Vectors::default();
+fn sparse(lines: &[Vec<f64>]) -> Matrix {
+    let mut vectors = Matrix::default();
     lines
         .iter()
         .for_each(|line| vectors.push(line.iter().copied().enumerate().filter(|it| it.1 != 0.0)));

@@ -1,10 +1,10 @@
 //! A sparse matrix, stored line by line. A line is a row, or a column in the transpose.
 
-pub(super) struct Matrix {
+pub(in crate::solver) struct Matrix {
     /// Where each line begins, and where the last one ends.
-    starts: Vec<u32>,
-    indices: Vec<u32>,
-    values: Vec<f64>,
+    pub(super) starts: Vec<u32>,
+    pub(super) indices: Vec<u32>,
+    pub(super) values: Vec<f64>,
 }
 
 impl Default for Matrix {
@@ -23,18 +23,39 @@ impl Matrix {
     }
 
     #[inline]
-    pub(super) fn line(&self, line: usize) -> impl Iterator<Item = (usize, f64)> + Clone + '_ {
+    pub(super) fn line(
+        &self,
+        line: usize,
+    ) -> impl ExactSizeIterator<Item = (usize, f64)> + Clone + '_ {
         let range = self.starts[line] as usize..self.starts[line + 1] as usize;
         let entries = self.indices[range.clone()].iter().zip(&self.values[range]);
         entries.map(|(&index, &value)| (index as usize, value))
     }
 
-    pub(super) fn push(&mut self, entries: impl Iterator<Item = (usize, f64)>) {
+    pub(super) fn push(&mut self, entries: impl IntoIterator<Item = (usize, f64)>) {
         for (index, value) in entries {
             self.indices.push(index as u32);
             self.values.push(value);
         }
         self.starts.push(self.indices.len() as u32);
+    }
+
+    /// The same for those of the entries that are marked. It has no branch to mispredict.
+    pub(super) fn push_some(&mut self, entries: impl ExactSizeIterator<Item = (bool, usize, f64)>) {
+        let mut end = self.nonzeros();
+        self.indices.resize(end + entries.len(), 0);
+        self.values.resize(end + entries.len(), 0.0);
+        for (is_kept, index, value) in entries {
+            (self.indices[end], self.values[end]) = (index as u32, value);
+            end += usize::from(is_kept);
+        }
+        self.starts.push(end as u32);
+        self.truncate();
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.starts.truncate(1);
+        self.truncate();
     }
 
     /// Becomes the transpose of `other`, whose lines have indices below `width`.
@@ -110,25 +131,17 @@ impl Matrix {
         self.values.truncate(size);
     }
 
-    /// Adds to `sum` each line times its factor. `lines` is room for a list.
-    pub(super) fn add_lines(&self, factors: &[f64], sum: &mut [f64], lines: &mut Vec<u32>) {
-        /// A smaller factor is rounding noise.
-        const ZERO: f64 = 1e-13;
-        for &line in select(factors.iter().map(|factor| factor.abs() > ZERO), lines) {
-            let factor = factors[line as usize];
-            self.line(line as usize).for_each(|(index, value)| sum[index] += factor * value);
+    /// Adds to `sum` some lines, each times its entry of `factors`.
+    pub(super) fn add_lines(&self, lines: &[u32], factors: &[f64], sum: &mut [f64]) {
+        for line in lines.iter().map(|&line| line as usize) {
+            let factor = factors[line];
+            self.line(line).for_each(|(index, value)| sum[index] += factor * value);
         }
     }
 }
 
-/// The indices at which `chosen` is true. It has no branch to mispredict.
-#[inline]
-pub(super) fn select(chosen: impl ExactSizeIterator<Item = bool>, list: &mut Vec<u32>) -> &[u32] {
-    list.resize(list.len().max(chosen.len()), 0);
-    let (list, mut count) = (&mut list[..], 0);
-    for (index, is_chosen) in chosen.enumerate() {
-        list[count] = index as u32;
-        count += usize::from(is_chosen);
-    }
-    &list[..count]
+/// Removes the items that `doomed` marks, which begins at `first`.
+pub(super) fn delete<T>(list: &mut Vec<T>, first: usize, doomed: &[bool]) {
+    let mut doomed = std::iter::repeat_n(&false, first).chain(doomed);
+    list.retain(|_| doomed.next() != Some(&true));
 }
