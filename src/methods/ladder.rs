@@ -123,9 +123,10 @@ fn climb(
     let mut route = options.start.as_ref().map(|it| instance.parse_route(it)).transpose()?;
     let start = problem.as_ref().zip(route.as_ref()).and_then(|it| tour_of(instance, it.0, it.1));
     let left_out = routing.cost_of_left_out();
+    let settings = &options.settings.bound_first(problem.as_ref().map_or(0, Problem::stops));
     let task = problem.as_ref().map(|problem| Task {
         problem,
-        settings: &options.settings,
+        settings,
         budget: heard,
         start: start.as_ref(),
         host: Host::none(),

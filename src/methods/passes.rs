@@ -48,7 +48,11 @@ pub(super) fn in_passes<T>(
     let mut options =
         Options { started: options.started.or(Some(Instant::now())), ..options.clone() };
     let saved = saved_scale(instance, &options);
-    let (mut scaling, is_share) = saved.unwrap_or((instance.scaling(), false));
+    // Plug-ins speak of single places.
+    let merged =
+        instance.network().filter(|_| options.settings.merging && options.plugins.is_empty());
+    let first = || (merged.map_or(instance.scaling(), |network| network.merged_scaling()), false);
+    let (mut scaling, is_share) = saved.unwrap_or_else(first);
     let mut stats = Stats::default();
     loop {
         let rescaled = instance.rescaled(scaling).map_err(Error::solver)?;

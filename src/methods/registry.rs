@@ -93,6 +93,7 @@ const METHODS: &[Method] = &[
         is_exact: true,
         ..Method::new("dp", "Held-Karp over subsets: exact, up to 20 stops", dp).on_table()
     },
+    Method::new("eax", "Edge assembly crossover: the best tours, but proves nothing", eax),
     Method::new("local-search", "Chained Lin-Kernighan: strong, but proves nothing", |task, _| {
         heuristic(|| heuristics::local_search(task))
     }),
@@ -115,6 +116,13 @@ const METHODS: &[Method] = &[
 fn heuristic(find: impl FnOnce() -> Option<Tour>) -> Result<Option<Outcome>> {
     let meter = Meter::start(Phase::Heuristic);
     Ok(find().map(|tour| Outcome { stats: meter.finish(), ..tour.into() }))
+}
+
+fn eax(task: Task<'_>, _: Option<&mut Certificate>) -> Result<Option<Outcome>> {
+    if !heuristics::eax::suits(task.problem) {
+        return Err(Error::input("eax cannot leave places out; use --method local-search"));
+    }
+    heuristic(|| heuristics::eax::eax(task))
 }
 
 fn dp(task: Task<'_>, _: Option<&mut Certificate>) -> Result<Option<Outcome>> {

@@ -23,10 +23,14 @@ pub(crate) struct Identity {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Scaling {
     /// A length of 1 costs ten to this power.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) exponent: Option<i32>,
     /// A leg that would cost more is left out, and a place with such a prize is required.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) limit: Option<Cost>,
+    /// Whether places that repeat another are one stop with it, where that changes no optimum.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) merged: bool,
 }
 
 impl Scaling {

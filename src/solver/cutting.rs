@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::cuts::{Pool, Separation, Tier};
-use super::incumbent::{Improver, Incumbent, Rounding};
+use super::improver::{Guide, Improver};
+use super::incumbent::{Incumbent, Rounding};
 use super::lp::{Edge, LpRow, LpStatus, Model, Support};
 use super::plugin::{Heuristic, LpSolution};
 use super::rounds::{Effort, Pricing, Rounds};
@@ -46,7 +47,7 @@ impl<'a> Cutter<'a> {
             model,
             incumbent,
             separation: Separation::new(task, model, pool),
-            improver: Improver::new(incumbent, other),
+            improver: Improver::new(task, incumbent, other),
             random: random.into(),
             meter,
             has_helpers: false,
@@ -171,10 +172,20 @@ impl<'a> Cutter<'a> {
     fn seek_tour(&mut self, subproblem: &mut Subproblem<'_>, solution: &Support) {
         self.meter.enter(Phase::Heuristic);
         self.round(LpSolution::new(self.task, self.model, solution, &self.random).at(subproblem));
-        let work = std::mem::take(&mut subproblem.lp.work);
         if !self.has_helpers {
-            self.improver.keep_pace(work, self.model, solution, self.task.budget);
+            self.keep_pace(subproblem, solution, subproblem.depth > 0);
         }
+    }
+
+    /// Lets the improver spend what the LP's work has earned it.
+    pub(super) fn keep_pace(
+        &mut self,
+        subproblem: &mut Subproblem<'_>,
+        solution: &Support,
+        has_stalled: bool,
+    ) {
+        let guide = Guide { model: self.model, solution, bound: subproblem.bound, has_stalled };
+        self.improver.keep_pace(std::mem::take(&mut subproblem.lp.work), guide, self.task.budget);
     }
 
     /// Offers the tours that the heuristics make of a solution.

@@ -1,12 +1,12 @@
-//! The best tour so far, and the local search that the relaxation guides toward a better one.
+//! The best tour so far, and the tours that follow a solution of the relaxation.
 
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::lp::{Model, Support};
-use crate::solver::heuristics::{LocalSearch, Neighbours, crossover, patch};
+use crate::solver::heuristics::{Neighbours, patch};
 use crate::solver::plugin::{self, Heuristic, Host, LpSolution, Proposal};
-use crate::solver::problem::{Budget, Cost, DEPOT, Event, Random, Settings, Stop, Task, Tour};
+use crate::solver::problem::{Budget, Cost, DEPOT, Event, Settings, Stop, Task, Tour};
 
 /// A panic on another thread is passed on when that thread is joined.
 pub(super) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -18,7 +18,7 @@ pub(super) struct Incumbent<'a> {
     host: &'a Host,
     /// No tour costs less, as was known before any LP.
     pub(super) floor: Cost,
-    neighbours: Neighbours<'a>,
+    pub(super) neighbours: Neighbours<'a>,
     tour: Mutex<Tour>,
     /// The tour's cutoff, which is its cost unless it has a missing leg or was vetoed.
     cost: AtomicI64,
@@ -78,7 +78,7 @@ impl<'a> Incumbent<'a> {
     }
 
     /// The tour that follows the heaviest edges of a solution. If the solution is a tour, it is that one.
-    fn follow(
+    pub(super) fn follow(
         &self,
         model: &Model<'_>,
         solution: &Support,
@@ -125,86 +125,5 @@ impl Heuristic for Rounding<'_> {
             .collect();
         tours.push(tour);
         Ok(Some(Proposal::built(tours)))
-    }
-}
-
-/// One thread's share of the search for better tours.
-pub(super) struct Improver<'a> {
-    incumbent: &'a Incumbent<'a>,
-    random: Random,
-    /// The work that may be spent, in the LP's units.
-    credit: f64,
-    /// Searches since the last that found a better tour.
-    failures: u32,
-    searches: u32,
-}
-
-impl<'a> Improver<'a> {
-    pub(super) fn new(incumbent: &'a Incumbent<'a>, random: Random) -> Self {
-        Self { incumbent, random, credit: 0.0, failures: 0, searches: 0 }
-    }
-
-    /// Searches if its share of the LP's work allows. The share falls while nothing is found.
-    pub(super) fn keep_pace(
-        &mut self,
-        lp_work: u64,
-        model: &Model<'_>,
-        solution: &Support,
-        budget: &Budget<'_>,
-    ) {
-        /// About what a short search takes for each stop. An easy problem ends before it has earned one.
-        const SEARCH: f64 = 300.0;
-        // The larger the problem, the more of its gap is the tour's fault.
-        let given = self.incumbent.settings.heuristic;
-        let most = given.share + (model.problem.stops() as f64 / 10_000.0).powi(2).min(1.0);
-        // Where ports bind, the LP's rows are long, so that a unit of its work takes longer.
-        let most = if model.problem.has_binding_ports() { 4.0 * most } else { most };
-        let share = (most / (1.0 + f64::from(self.failures) / 4.0)).max(given.least_share);
-        self.credit += share * lp_work as f64;
-        if self.credit > SEARCH * model.problem.stops() as f64 {
-            self.search(model, solution, budget);
-        }
-    }
-
-    /// A short local search along the solution's edges, from the solution or from the incumbent in turn.
-    /// The incumbent takes over the places where the result is better.
-    pub(super) fn search(&mut self, model: &Model<'_>, solution: &Support, budget: &Budget<'_>) {
-        /// A link of the local search takes about as long as this much of the LP's work.
-        const LINK: f64 = 1.2;
-        let settings = self.incumbent.settings;
-        if budget.is_spent() || !settings.heuristic.guided {
-            return;
-        }
-        let Some((followed, mut hints)) = self.incumbent.follow(model, solution, budget) else {
-            return;
-        };
-        let best = self.incumbent.tour();
-        hints.extend(best.legs().map(|(from, to, _)| (from, to)));
-        self.searches += 1;
-        let start = if self.searches.is_multiple_of(2) && best.cost() < followed.cost() {
-            &best
-        } else {
-            &followed
-        };
-        let is_whole = |a: Stop, b: Stop| {
-            let at = solution.pairs.binary_search_by_key(&(a.min(b), a.max(b)), |it| (it.0, it.1));
-            at.is_ok_and(|at| solution.pairs[at].2 > 0.99)
-        };
-        let doubted = start.legs().filter(|&(from, to, _)| !is_whole(from, to));
-        let mut focus: Vec<_> = doubted.flat_map(|(from, to, _)| [from, to]).collect();
-        focus.dedup();
-        let count = focus.len();
-        let mut search = LocalSearch::new(&self.incumbent.neighbours, &hints).focused_on(focus);
-        let kicks =
-            count as f64 * settings.heuristic.kicks * f64::from(self.searches).sqrt().min(8.0);
-        let tour = search.improve(
-            start,
-            settings.local_search.scale(kicks as usize),
-            &mut self.random,
-            budget,
-        );
-        let tour = crossover(&self.incumbent.neighbours, &self.incumbent.tour(), &tour, budget);
-        self.credit -= LINK * search.work() as f64;
-        self.failures = if self.incumbent.offer(tour, budget) { 0 } else { self.failures + 1 };
     }
 }

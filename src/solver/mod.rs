@@ -11,6 +11,7 @@ mod cuts;
 mod cutting;
 mod dp;
 pub(crate) mod heuristics;
+mod improver;
 mod incumbent;
 mod lp;
 #[cfg(feature = "highs")]

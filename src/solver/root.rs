@@ -4,6 +4,7 @@ use super::cuts::{Notation, Pool};
 use super::cutting::Cutter;
 use super::incumbent::Incumbent;
 use super::lp::{LpRow, Model, Support};
+use super::parameters::Heuristic;
 use super::plugin::Legend;
 use super::rounds::Effort;
 use super::subproblem::Subproblem;
@@ -66,7 +67,8 @@ pub(crate) fn root(task: Task<'_>) -> Result<Option<Root>> {
 /// The subtour LP's bound, or `None` if the budget runs out first. Its proof raises the `best` one.
 pub(crate) fn subtour_bound(task: Task<'_>, best: &mut Certificate) -> Result<Option<Cost>> {
     // Over only the legs that elimination leaves, the LP could be worth more than the subtour LP.
-    let settings = &Settings { elimination: false, ..*task.settings };
+    let heuristic = Heuristic { guided: false, ..task.settings.heuristic };
+    let settings = &Settings { elimination: false, heuristic, ..*task.settings };
     cut_root(Task { settings, ..task }, Effort::Subtours, 0, |ended| {
         let Some(bound) = ended.bound() else { return Ok(None) };
         let mut record = Record::default();

@@ -4,19 +4,19 @@
 //! a large problem takes several, because its LP will need long to do better.
 
 use super::bounds::degrees;
+use super::improver;
 use super::incumbent::Incumbent;
 use super::tree_bound::TreeBound;
 use crate::proof::{Certificate, Step, UNIT};
 use crate::solver::checkpoint::Floor;
+use crate::solver::heuristics::eax::{Population, Seeds};
 use crate::solver::heuristics::{Ascent, LocalSearch, Neighbours, Opening};
 use crate::solver::problem::{
     Budget, DEPOT, Ends, Event, Meter, Phase, Problem, Reversible, Stats, Task, Tour, seeded,
 };
 
-/// More would keep a middling problem waiting for its LP.
-const MAX_FIRST_KICKS: usize = 20_000;
 /// From this many stops on there are three turns.
-const LARGE: usize = 2_500;
+const LARGE: usize = 12_000;
 
 pub(super) struct WarmUp<'a> {
     pub(super) incumbent: Incumbent<'a>,
@@ -78,8 +78,17 @@ pub(super) fn warm_up_from<'a>(
         if let Some(ascent) = ascent.as_ref().filter(|_| turn > 0 && !budget.is_spent()) {
             neighbours.learn_from(ascent);
         }
-        let few = (effort * stops * stops.clamp(300, 1_000) / 3_000).min(MAX_FIRST_KICKS);
-        search(&mut tour, &neighbours, if turns == 0 { few } else { stops << turn }, &mut meter);
+        // More would keep a middling problem waiting for its LP, and the populations that follow it.
+        let most = if improver::breeds(task) { 1_000 } else { 20_000 };
+        let few = (effort * stops * stops.clamp(300, 1_000) / 3_000).min(most);
+        if turns == 0 || !improver::breeds(task) {
+            let kicks = if turns == 0 { few } else { stops << turn };
+            search(&mut tour, &neighbours, kicks, &mut meter);
+        } else if turn == 1 && settings.heuristic.start && settings.eax.share >= 1.0 {
+            meter.enter(Phase::Heuristic);
+            let mut population = Population::new(&neighbours, settings.eax, settings.eax.first);
+            tour = population.evolve(tour, (Seeds::Greedy, &[]), &mut seeded(budget.seed), budget);
+        }
         keep(&tour, &best, turn + usize::from(!budget.is_spent()));
     }
     let incumbent = Incumbent::new(task, neighbours, tour, best.bound);

@@ -10,6 +10,7 @@ mod labels;
 mod metric;
 mod places;
 mod precision;
+mod repeats;
 mod roads;
 mod routing;
 mod rules;

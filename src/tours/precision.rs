@@ -56,7 +56,7 @@ impl Network {
             }
         };
         let limit = (!kept.is_all()).then_some(limit as Cost);
-        self.scale_by(Scaling { exponent: Some(exponent), limit })
+        self.scale_by(Scaling { exponent: Some(exponent), limit, merged: false })
             .unwrap_or_else(|_| self.plain_scale())
     }
 
@@ -148,6 +148,9 @@ impl Network {
             Some(replay) => Some(self.finest_scale_for(replay))
                 .filter(|scale| scale.is_exact || scale.exponent > self.scale.exponent),
         };
-        scale.map(|scale| scale.scaling).filter(|&scaling| scaling != self.scaling())
+        let merged = self.scaling().merged;
+        scale
+            .map(|scale| Scaling { merged, ..scale.scaling })
+            .filter(|&scaling| scaling != self.scaling())
     }
 }

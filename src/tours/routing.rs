@@ -7,7 +7,7 @@ use super::metric::{Metric, Point};
 use super::stops::Spot;
 use super::sweep::Sweep;
 use super::{Network, Weights};
-use crate::graph::along_a_curve;
+use crate::graph::{Lists, along_a_curve};
 use crate::instance::{Reducible, Reduction, StopNames, StopPositions};
 use crate::proof::{Near, StateGraph, StateSpace, Travel};
 use crate::solver::plugin::{Legend, Units};
@@ -48,7 +48,9 @@ impl Network {
     /// The route through the nodes among some spots, which begin with the depot's.
     fn route_through(&self, spots: impl Iterator<Item = Spot>) -> String {
         let nodes = spots.filter_map(|spot| self.leaving(spot).node());
-        let mut nodes: Vec<_> = nodes.chain(self.course.last).collect();
+        let repeats = Lists::grouped(self.nodes(), self.stops().originals.iter().copied().zip(0..));
+        let mut nodes: Vec<_> =
+            nodes.flat_map(|node| &repeats[node]).copied().chain(self.course.last).collect();
         if self.course.revisits {
             let home = nodes.first().copied().filter(|_| !self.course.is_open && nodes.len() > 1);
             nodes.extend(home);

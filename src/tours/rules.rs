@@ -26,8 +26,12 @@ impl Network {
         known.iter().for_each(|&node| left[self.set_of[node]] = None);
         let missed = left.iter().flatten().flatten().copied();
         let (missed_prizes, forfeit) = self.total(missed);
-        let (length, travel) =
+        let (length, mut travel) =
             self.total(self.legs_of(&known).filter_map(|(a, b)| self.length(a, b)));
+        if self.scaling().merged {
+            // A detour is no shorter than the direct leg, but its rounded legs may seem so.
+            travel = travel.max(self.cost_without_repeats(&known));
+        }
         let required: Vec<_> = (0..left.len()).filter(|&set| left[set] == Some(None)).collect();
         Replay {
             length: Some(length),

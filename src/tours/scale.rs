@@ -63,7 +63,7 @@ fn largest(values: impl Iterator<Item = f64>) -> f64 {
 impl Scale {
     /// Lengths that are their own costs.
     pub(super) const WHOLE: Self = Self {
-        scaling: Scaling { exponent: None, limit: None },
+        scaling: Scaling { exponent: None, limit: None, merged: false },
         exponent: 0,
         factor: 1.0,
         largest_kept: f64::INFINITY,
@@ -217,7 +217,8 @@ impl Network {
 
     /// The same places with another scale, or why they cannot have it.
     pub(crate) fn rescaled(&self, scaling: Scaling) -> Result<Self, String> {
-        Ok(Self { scale: self.scale_by(scaling)?, stops: Default::default(), ..self.clone() })
+        let scale = Scale { scaling, ..self.scale_by(Scaling { merged: false, ..scaling })? };
+        Ok(Self { scale, stops: Default::default(), ..self.clone() })
     }
 
     /// Whether a score is anything but the length itself.

@@ -23,6 +23,8 @@ pub(super) struct Stops {
     pub(super) prizes: Vec<Option<Cost>>,
     /// The sets of a path's first and last node are the depot.
     pub(super) stop_of_set: Vec<Stop>,
+    /// For each node, the one that it is merged with, or itself.
+    pub(super) originals: Vec<usize>,
 }
 
 impl Stops {
@@ -41,28 +43,35 @@ impl Network {
     fn make_stops(&self) -> Stops {
         let kept = |prize: Option<f64>| prize.filter(|&prize| self.scale.keeps(prize));
         let prizes: Vec<_> = self.optional_prizes().into_iter().map(kept).collect();
-        let course = self.course;
+        let (course, merged) = (self.course, self.scaling().merged);
+        let originals = if merged { self.originals() } else { (0..self.nodes()).collect() };
+        let is_original = |set: usize| originals[self.sets[set][0]] == self.sets[set][0];
         let spots = |set: usize| self.sets[set].iter().map(|&node| Spot::Node(node)).collect();
         let (depot, home) = match course.first {
             _ if course.is_open => (vec![Spot::Ends], None),
             Some(first) => (vec![Spot::Node(first)], None),
             None => {
-                let set = prizes.iter().position(Option::is_none).expect("a set is required");
+                let is_home = |&set: &usize| prizes[set].is_none() && is_original(set);
+                let set = (0..prizes.len()).find(is_home).expect("a set is required");
                 (spots(set), Some(set))
             }
         };
         let stop_of_set = vec![DEPOT; self.sets.len()];
-        let mut stops = Stops { ports: vec![depot], prizes: vec![None], stop_of_set };
+        let mut stops =
+            Stops { ports: vec![depot], prizes: vec![None], stop_of_set, originals: Vec::new() };
         for (set, prize) in prizes.into_iter().enumerate() {
-            if Some(set) != home && self.pinned(set).is_none() {
+            if Some(set) != home && self.pinned(set).is_none() && is_original(set) {
                 let prize = prize.map(|prize| self.scale.cost(prize));
                 stops.stop_of_set[set] = stops.add(spots(set), prize);
             }
         }
+        for (node, &original) in originals.iter().enumerate() {
+            stops.stop_of_set[self.set_of[node]] = stops.stop_of_set[self.set_of[original]];
+        }
         for &edge in &self.fixed.edges {
             stops.add(vec![Spot::Fixed(edge)], None);
         }
-        stops
+        Stops { originals, ..stops }
     }
 
     /// The spot that legs leave this one from. It is still [`Spot::Ends`] where the end is free.

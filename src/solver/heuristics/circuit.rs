@@ -280,6 +280,37 @@ impl<'a> Circuit<'a> {
         Link { price, sides: Attachment::pair(self.ends, from, to, leg) }
     }
 
+    /// The mate of each slot, by its number.
+    #[inline]
+    pub(super) fn mates(&self) -> &[Slot] {
+        &self.mates.0
+    }
+
+    /// Takes out the leg at a slot, and returns its other slot. The ring is unchanged.
+    #[inline]
+    pub(super) fn unlink(&mut self, slot: Slot) -> Slot {
+        let mate = self.mates[slot];
+        let leg = self.detach(slot, mate);
+        self.note_removed(slot, mate, leg);
+        self.cost -= leg.price;
+        mate
+    }
+
+    /// Puts in the [`Circuit::link`] of two slots. The ring is unchanged.
+    #[inline]
+    pub(super) fn join(&mut self, a: Slot, b: Slot) {
+        let Link { price, sides } = self.link(a, b);
+        self.attach(a, b, sides);
+        (self.mates[a], self.mates[b]) = (b, a);
+        self.cost += price;
+    }
+
+    /// Brings the ring up to date with joined legs that form one tour, for good.
+    pub(super) fn follow_mates(&mut self) {
+        self.ring.follow(&self.mates);
+        self.commit();
+    }
+
     /// Completes a move that has attached its new legs: from the first of `slots` to the second, the
     /// third to the fourth, and so on. That strings `pieces` together and changes the cost by `change`.
     pub(super) fn reconnect(&mut self, slots: &[Slot], pieces: &Pieces, change: Cost) {

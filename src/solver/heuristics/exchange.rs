@@ -21,7 +21,8 @@ const BREADTHS: [[usize; 2]; 2] = [[5, 3], [3, 3]];
 const MAX_DEPTH: usize = MAX_EXCHANGE - 1;
 /// The most links that a step ranks.
 const MAX_RANKED: usize = 16;
-/// A chain is given up when closing it would lose this many usual legs. It seldom comes back.
+/// A chain is given up when closing it would lose its first leg and this many usual ones. It seldom
+/// comes back. Without the first leg in that sum, no chain could move a leg between dense clusters.
 const MAX_DEFICIT: f32 = 5.0;
 
 pub(super) struct Descent<'a> {
@@ -39,8 +40,10 @@ pub(super) struct Descent<'a> {
     detour: Option<f32>,
     /// What the best way to close the chain so far would gain.
     best_gain: Cost,
+    /// The cost of the leg that the chain began with.
+    first_leg: f32,
     /// The most links of a chain before the closing one, and how many of the first may leave a cycle.
-    deepest: usize,
+    pub(super) deepest: usize,
     splits: usize,
     /// The links tried so far, as a measure of work that does not depend on the clock.
     pub(super) work: u64,
@@ -70,6 +73,7 @@ impl<'a> Descent<'a> {
             is_in_chain: BySlot::filled(stops, false),
             detour: None,
             best_gain: 0,
+            first_leg: 0.0,
             work: 0,
         }
     }
@@ -120,6 +124,7 @@ impl<'a> Descent<'a> {
         (self.chain[0], self.last, self.best_gain) = (first, last, 0);
         let floor = self.neighbours.problem.at_hand(last.stop(), first.stop()).err();
         self.detour = floor.map(|floor| old.price as f32 / floor.max(1) as f32);
+        self.first_leg = old.price as f32;
         self.mark(first, last, true);
         let has_gained = self.extend(circuit, &circuit.ring.opened_at(first), 0, gain);
         if has_gained {
@@ -164,7 +169,9 @@ impl<'a> Descent<'a> {
             };
             let next = circuit.mate(to).expect("a candidate's stop is on the ring");
             let deficit = self.way_back(next) - lead + self.best_gain;
-            if depth > 1 && deficit as f32 > MAX_DEFICIT * neighbours.spacing[next.stop()] {
+            if depth > 1
+                && deficit as f32 > MAX_DEFICIT * neighbours.spacing[next.stop()] + self.first_leg
+            {
                 break;
             }
             let pieces = pieces.joined(cut);

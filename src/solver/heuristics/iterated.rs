@@ -12,7 +12,9 @@ use super::opening::Opening;
 use super::ruin_recreate;
 use super::slot::Slot;
 use crate::solver::parameters::parameters;
-use crate::solver::problem::{Budget, Cost, DEPOT, Event, Random, Stop, Task, Tour, seeded};
+use crate::solver::problem::{
+    Budget, Cost, DEPOT, Event, Random, Reversible, Stop, Task, Tour, seeded,
+};
 
 parameters!(Parameters {
     /// A factor on the number of kicks of every local search
@@ -128,6 +130,14 @@ impl<'a> LocalSearch<'a> {
         Self { neighbours, descent, ruins, samples, longest_walk, focus }
     }
 
+    /// For quick descents. One link before the closing one is 2-opt.
+    pub(super) fn with_chains_of(mut self, links: usize) -> Self {
+        // Where no stretch can be reversed, it takes two links to change anything.
+        let is_one_way = self.neighbours.problem.reversible() == Reversible::Nowhere;
+        self.descent.deepest = links.max(2 * usize::from(is_one_way));
+        self
+    }
+
     /// Begins moves only at these stops, if there are any.
     pub(crate) fn focused_on(self, focus: Vec<Stop>) -> Self {
         if focus.is_empty() { self } else { Self { focus, ..self } }
@@ -157,6 +167,9 @@ impl<'a> LocalSearch<'a> {
         };
         self.descend_fully(&mut circuit, budget);
         record(&mut circuit, &mut best);
+        if kicks == 0 {
+            return best;
+        }
         let mut annealing = Annealing::new(&best, problem.stops(), kicks, *parameters);
         let (mut recorded, interval) = (0, WORK_PER_RECORD * problem.stops() as u64);
         // Which regions to visit at all is more than kicks can change, so a long search starts afresh.
@@ -264,10 +277,13 @@ impl<'a> LocalSearch<'a> {
             .max_by_key(|&at| self.descent.excess(circuit, ring.exit(at)))
             .unwrap_or_else(|| random.random_range(0..length));
         let (steps, choices) = ((self.longest_walk >> narrowness).max(1), 26 - 2 * narrowness);
+        // A walk among the nearest stops never leaves its cluster, but some that moves try lie beyond it.
+        let Neighbours { tried, near, .. } = self.neighbours;
+        let lists = if random.random_bool(0.3) { tried } else { near };
         let mut positions = [first; 4];
         for index in 1..4 {
             let step = |stop, _| {
-                let near = &self.neighbours.near[Slot::departure(stop)];
+                let near = &lists[Slot::departure(stop)];
                 *near[..near.len().min(choices)].choose(random).unwrap_or(&stop)
             };
             let reached = ring.position((0..steps).fold(ring.exit(first).stop(), step));

@@ -4,6 +4,7 @@ mod ascent;
 mod baselines;
 mod circuit;
 mod crossover;
+pub(crate) mod eax;
 mod exchange;
 mod iterated;
 mod neighbours;

@@ -3,8 +3,8 @@
 use super::ascent::Ascent;
 use super::circuit::{Attachment, fits, leaves, only_leg};
 use super::iterated::Parameters;
-use super::slot::{BySlot, Slot};
-use crate::graph::assignment_prices;
+use super::slot::{BySlot, Folding, Slot};
+use crate::graph::{Lists, assignment_prices};
 use crate::solver::problem::{Budget, Cost, DEPOT, Ends, Problem, Reversible, Stop, Task};
 
 /// How many near stops are kept for each slot. Kicks use them all.
@@ -24,7 +24,7 @@ pub(crate) struct Neighbours<'a> {
     /// For each slot, the nearest stops in order.
     pub(super) near: BySlot<Vec<Stop>>,
     /// For each slot, the stops that moves try, the most promising first.
-    tried: BySlot<Vec<Stop>>,
+    pub(super) tried: BySlot<Vec<Stop>>,
     /// Those of them that reach out of a cluster, and are not among the nearest.
     outliers: BySlot<Vec<Stop>>,
     /// For each stop, the cost of a usual leg there.
@@ -104,8 +104,33 @@ impl<'a> Neighbours<'a> {
     /// A lower bound on the cost of a leg between two slots that fit, less their potentials.
     #[inline]
     pub(super) fn distance(&self, a: Slot, b: Slot) -> Cost {
+        self.at_hand(a, b).unwrap_or_else(|floor| floor) - self.potentials[a] - self.potentials[b]
+    }
+
+    /// [`Problem::at_hand`] for two slots that fit.
+    #[inline]
+    pub(super) fn at_hand(&self, a: Slot, b: Slot) -> Result<Cost, Cost> {
         let [from, to] = if leaves(&self.ends, a, b) { [a, b] } else { [b, a] };
-        self.problem.floor(from.stop(), to.stop()) - self.potentials[a] - self.potentials[b]
+        self.problem.at_hand(from.stop(), to.stop())
+    }
+
+    pub(super) fn folding(&self) -> Folding {
+        Folding::new(self.problem.reversible())
+    }
+
+    /// For each vertex, the stops that moves try and the nearest few, each with the cost between them.
+    pub(super) fn for_merging(&self) -> Lists<(u32, i32)> {
+        let stops = self.problem.stops();
+        let around = |slot: Slot| {
+            let near =
+                self.near[slot].iter().take(8).filter(move |it| !self.tried[slot].contains(it));
+            self.tried[slot].iter().chain(near).filter_map(move |&stop| {
+                let cost = self.at_hand(slot, slot.facing(stop)).ok()?;
+                Some((slot.number(), (stop as u32, cost as i32)))
+            })
+        };
+        let vertices = (0..stops).flat_map(|stop| self.folding().vertices(stop));
+        Lists::grouped(2 * stops, vertices.flat_map(around).collect::<Vec<_>>().iter().copied())
     }
 
     /// The `kept` nearest stops, and those to try: the first few, and the nearest in each direction,

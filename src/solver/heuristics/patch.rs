@@ -1,12 +1,12 @@
 //! Tours from a ranking of legs: by cost, or by the solution of a relaxation, which may be
 //! fractional or fall into subtours.
 
-use super::circuit::{fits, leaves};
+use super::circuit::fits;
 use super::neighbours::Neighbours;
 use super::ruin_recreate::add_and_drop;
 use super::slot::{BySlot, Slot};
 use crate::graph::UnionFind;
-use crate::solver::problem::{Budget, Cost, DEPOT, Stop, Tour};
+use crate::solver::problem::{Budget, DEPOT, Stop, Tour};
 
 /// Takes the pairs of stops in `wanted` in order, as long as they form paths, and then the cheapest
 /// legs between near ends. The paths that are left are strung together by nearest ends. Optional stops that `skip` names are left out. `None` if the
@@ -66,7 +66,7 @@ pub(crate) fn patch(
             free.iter()
                 .copied()
                 .filter(|&slot| is_entry(slot))
-                .min_by_key(|&slot| floor(neighbours, exit, slot))
+                .min_by_key(|&slot| neighbours.at_hand(exit, slot).unwrap_or_else(|floor| floor))
         } else if budget.is_spent() {
             return None;
         } else {
@@ -77,11 +77,6 @@ pub(crate) fn patch(
         };
     }
     Some(Tour::new(problem, order))
-}
-
-fn floor(Neighbours { problem, ends, .. }: &Neighbours<'_>, a: Slot, b: Slot) -> Cost {
-    let [from, to] = if leaves(ends, a, b) { [a, b] } else { [b, a] };
-    problem.floor(from.stop(), to.stop())
 }
 
 /// The tour that takes the cheapest legs first. `None` if the budget runs out.

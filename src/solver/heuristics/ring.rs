@@ -1,6 +1,8 @@
 //! The cyclic order of a circuit's stops, and the pieces that an exchange of legs cuts it into.
 
-use super::slot::Slot;
+use std::ops::Range;
+
+use super::slot::{BySlot, Slot};
 use crate::solver::problem::Stop;
 
 /// The most legs that one move replaces.
@@ -128,6 +130,15 @@ impl Ring {
         }
     }
 
+    /// Takes the order in which legs lead from each slot to its mate. This cannot be undone.
+    pub(super) fn follow(&mut self, mates: &BySlot<Slot>) {
+        let mut entry = self.entries[0];
+        for (slot, position) in self.entries.iter_mut().zip(0..) {
+            (*slot, self.positions[entry.stop()]) = (entry, position);
+            entry = mates[entry.twin()];
+        }
+    }
+
     pub(super) fn commit(&mut self) {
         self.is_committed = true;
         self.changes.clear();
@@ -170,6 +181,15 @@ impl Ring {
     pub(super) fn place(&self, slot: Slot) -> Place {
         let position = self.positions[slot.stop()];
         2 * position + Place::from(slot != self.entries[position as usize])
+    }
+
+    /// The position of the stop that the ring leaves by the leg at a slot.
+    pub(super) fn cut(&self, slot: Slot) -> usize {
+        self.place(slot).checked_sub(1).map_or(self.len() - 1, |place| place as usize / 2)
+    }
+
+    pub(super) fn stops(&self, positions: Range<usize>) -> impl Iterator<Item = Stop> {
+        self.entries[positions].iter().map(|slot| slot.stop())
     }
 
     /// The path that is left when the leg at `free` is taken out. It ends at that slot.

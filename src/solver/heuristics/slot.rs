@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::solver::problem::Stop;
+use crate::solver::problem::{Reversible, Stop};
 
 /// In a directed stop one slot is the arrival and the other the departure. In a folded stop they
 /// are alike.
@@ -53,6 +53,45 @@ impl Slot {
     #[inline]
     pub(super) fn number(self) -> usize {
         self.0 as usize
+    }
+}
+
+/// Which stops are folded. Tours are compared by their *vertices*: a slot of a directed stop, or
+/// both slots of a folded one, which is then named by the first.
+#[derive(Clone, Copy)]
+pub(super) struct Folding {
+    /// The stops from this one on.
+    first: u32,
+}
+
+impl Folding {
+    pub(super) fn new(reversible: Reversible) -> Self {
+        let first = match reversible {
+            Reversible::Everywhere => 0,
+            Reversible::BetweenStops => 1,
+            Reversible::Nowhere => u32::MAX,
+        };
+        Self { first }
+    }
+
+    #[inline]
+    pub(super) fn covers(self, stop: Stop) -> bool {
+        stop as u32 >= self.first
+    }
+
+    #[inline]
+    pub(super) fn vertex(self, slot: Slot) -> Slot {
+        Slot(slot.0 & !u32::from(slot.0 / 2 >= self.first))
+    }
+
+    #[inline]
+    pub(super) fn vertices(self, stop: Stop) -> impl Iterator<Item = Slot> {
+        Slot::both(stop).into_iter().take(2 - usize::from(self.covers(stop)))
+    }
+
+    #[inline]
+    pub(super) fn slots(self, vertex: Slot) -> impl Iterator<Item = Slot> {
+        [vertex, vertex.twin()].into_iter().take(1 + usize::from(self.covers(vertex.stop())))
     }
 }
 

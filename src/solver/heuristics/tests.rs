@@ -12,7 +12,7 @@ use crate::instance::{Instance, Kind, Recipe};
 use crate::solver::problem::{Budget, Problem, Random, Task, Tour, seeded};
 
 /// Calls `check` with problems that have ports, one-way costs, sets and prizes, and a random tour.
-fn for_random_tours(mut check: impl FnMut(&Problem, &Budget<'_>, Tour, &mut Random)) {
+pub(super) fn for_random_tours(mut check: impl FnMut(&Problem, &Budget<'_>, Tour, &mut Random)) {
     let styles = [
         ("chemman", "open"),
         ("chemman", "rooms"),
@@ -44,7 +44,7 @@ fn assert_visits_all_it_must(problem: &Problem, tour: &Tour) {
     }
 }
 
-fn assert_cost_is_true(problem: &Problem, circuit: &Circuit<'_>) {
+pub(super) fn assert_cost_is_true(problem: &Problem, circuit: &Circuit<'_>) {
     let (ring, next) = (&circuit.ring, |at: usize| (at + 1) % circuit.ring.len());
     assert!(
         (0..ring.len()).all(|at| circuit.mate(ring.exit(at)) == Some(ring.exit(next(at)).twin()))

@@ -40,6 +40,8 @@ parameters!(Settings {
     elimination: bool = true;
     /// Let a leg and its reverse share one variable in branch-cut, where they cost the same
     folding: bool = true;
+    /// Merge the places that repeat another, where that changes no optimum
+    merging: bool = true;
     /// How branch-cut chooses what to branch on
     branching: BranchingRule = BranchingRule::Strong;
     /// Which open node branch-cut takes next
@@ -47,6 +49,7 @@ parameters!(Settings {
     /// To how many near stops the legs of each are found before any others are asked for
     neighbours: usize = 24, 1..=1000;
     local_search: heuristics::SearchParameters = heuristics::SearchParameters::DEFAULT;
+    eax: heuristics::eax::Parameters = heuristics::eax::Parameters::DEFAULT;
     held_karp: heuristics::AscentParameters = heuristics::AscentParameters::DEFAULT;
     rounds: rounds::Parameters = rounds::Parameters::DEFAULT;
     comb: cuts::comb::Parameters = cuts::comb::Parameters::DEFAULT;
@@ -54,6 +57,19 @@ parameters!(Settings {
     port: cuts::port::Parameters = cuts::port::Parameters::DEFAULT;
     candidates: branching::Parameters = branching::Parameters::DEFAULT;
 });
+
+impl Settings {
+    /// For a run that is after a bound. It needs a tour only to drop legs and to close nodes.
+    pub(crate) fn bound_first(mut self, stops: usize) -> Self {
+        /// A smaller problem is likely to be solved, and then the best tour makes the best bound.
+        const LARGE: usize = 2_000;
+        if stops >= LARGE {
+            self.eax.share /= 8.0;
+            self.local_search.effort /= 20.0;
+        }
+        self
+    }
+}
 
 impl Default for Settings {
     fn default() -> Self {
@@ -99,7 +115,7 @@ parameters!(Lp {
 parameters!(Heuristic {
     /// Improve the first tour by local search before any LP, unless the problem is small
     start: bool = true;
-    /// Round fractional LP solutions to tours, and let them guide local search
+    /// Round fractional LP solutions to tours, and let them seed populations or guide local search
     guided: bool = true;
     /// The share of the LP's work that the guided search may take in a small problem
     share: f64 = 0.05, 0.0..=100.0;

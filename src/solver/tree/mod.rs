@@ -14,6 +14,7 @@ use std::sync::{Arc, Mutex};
 use super::branching::{self, Pseudocosts};
 use super::cuts::Pool;
 use super::cutting::Cutter;
+use super::improver::Guide;
 use super::incumbent::{Incumbent, lock};
 use super::lp::{Model, Relaxation, Support};
 use super::rounds::Effort;
@@ -83,7 +84,9 @@ impl<'a> Tree<'a> {
         if let Some(solution) = guide.filter(|_| self.task.settings.heuristic.guided) {
             cutter.meter.enter(Phase::Heuristic);
             let budget = self.budget.until(self.frontier.wake_flag());
-            cutter.improver.search(self.model, &solution, &budget);
+            let (model, bound) = (self.model, self.bound());
+            let guide = Guide { model, solution: &solution, bound, has_stalled: false };
+            cutter.improver.search(guide, &budget);
         } else {
             cutter.meter.enter(Phase::Other);
             self.frontier.wait();
@@ -173,7 +176,7 @@ impl<'a> Tree<'a> {
         });
         let nodes = nodes.collect();
         cutter.meter.enter(Phase::Heuristic);
-        cutter.improver.keep_pace(subproblem.lp.work, self.model, &solution, self.budget);
+        cutter.keep_pace(subproblem, &solution, true);
         Ok(nodes)
     }
 

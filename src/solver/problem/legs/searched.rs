@@ -40,8 +40,8 @@ pub(crate) trait LegSearch: Send + Sync {
 struct Vicinity {
     /// In rising order.
     stops: Vec<u32>,
-    /// Where each one's legs lie in `legs`.
-    spans: Vec<(u32, u32)>,
+    /// Where each one's legs lie in `legs`, and the least of their costs.
+    spans: Vec<(u32, u32, i32)>,
     legs: Vec<Leg>,
     radius: Cost,
 }
@@ -53,8 +53,20 @@ impl Vicinity {
     }
 
     #[inline]
+    fn index_of(&self, stop: Stop) -> Option<usize> {
+        // To count in a short list takes no branch, and its loads do not wait for each other.
+        let index = match self.stops.len() {
+            0..=64 => {
+                self.stops.iter().map(|&it| u32::from(it < stop as u32)).sum::<u32>() as usize
+            }
+            _ => self.stops.partition_point(|&it| it < stop as u32),
+        };
+        (self.stops.get(index) == Some(&(stop as u32))).then_some(index)
+    }
+
+    #[inline]
     fn to(&self, stop: Stop) -> Option<&[Leg]> {
-        self.stops.binary_search(&(stop as u32)).ok().map(|index| self.legs(index))
+        self.index_of(stop).map(|index| self.legs(index))
     }
 
     fn all(&self) -> impl Iterator<Item = (Stop, &[Leg])> {
@@ -107,7 +119,10 @@ impl<S: LegSearch> Searched<S> {
                 return false;
             }
             (last, has_enough) = (cost, has_enough || is_enough(to, cost));
-            found.push((to as u32, (legs.len() as u32, (legs.len() + new.len()) as u32)));
+            found.push((
+                to as u32,
+                (legs.len() as u32, (legs.len() + new.len()) as u32, cost as i32),
+            ));
             legs.extend(new);
             true
         });
@@ -200,8 +215,8 @@ impl<S: LegSearch> LegSource for Searched<S> {
         // The wider vicinity holds the pair if the other one does.
         let (wider, other) =
             if there.radius >= back.radius || from == DEPOT { (there, to) } else { (back, from) };
-        let legs = if floor < wider.radius { wider.to(other) } else { None };
-        legs.map(least_cost).ok_or(floor.max(wider.radius))
+        let index = if floor < wider.radius { wider.index_of(other) } else { None };
+        index.map(|index| wider.spans[index].2.into()).ok_or(floor.max(wider.radius))
     }
 
     fn nearest(&self, from: Stop, count: usize, wanted: Wanted<'_>) -> Vec<(Cost, Stop)> {

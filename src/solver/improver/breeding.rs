@@ -1,0 +1,81 @@
+//! Populations of growing size, seeded along the LP's solution. The next one comes soon if the last
+//! has closed more of the gap than the LP has since, and ever later if none gains.
+
+use super::Guide;
+use crate::solver::heuristics::eax::{Population, Seeds};
+use crate::solver::incumbent::Incumbent;
+use crate::solver::problem::{Budget, Cost, Random, Settings, Task};
+
+/// A unit of the LP's work takes about as long as this much of a population's.
+const LP_WORK: f64 = 3.0;
+/// What a first population takes for each stop of each tour, in the LP's units.
+const FIRST_WORK: f64 = 130.0;
+const MAX_SIZE: usize = 200;
+
+pub(super) struct Breeding {
+    /// Of the next population.
+    size: usize,
+    seeds: Seeds,
+    work: f64,
+    /// The LP's work since the last one.
+    lp_work: f64,
+    /// What the last one gained, and the bound at that time.
+    last: Option<(Cost, Cost)>,
+    /// How many in a row have gained nothing.
+    failures: i32,
+}
+
+impl Breeding {
+    pub(super) fn new(Task { problem, settings, .. }: Task<'_>) -> Self {
+        let size = settings.eax.first;
+        let work = FIRST_WORK * (size * problem.stops()) as f64;
+        Self { size, seeds: Seeds::Greedy, work, lp_work: 0.0, last: None, failures: 0 }
+    }
+
+    /// Whether the next population is due.
+    pub(super) fn earn(&mut self, lp_work: u64, guide: Guide<'_>, settings: &Settings) -> bool {
+        // A small problem is solved by the LP itself. In a very large one, a population's work
+        // takes longer than it counts, because its tours do not fit the processor's cache.
+        let size = guide.model.problem.stops() as f64 / 4_000.0;
+        let usual = size.max(size.recip()).min(5.0);
+        let wait = match self.last {
+            None if guide.has_stalled => 1.0,
+            None => usual,
+            Some((gain, bound)) if gain > guide.bound.saturating_sub(bound) => usual / 2.0,
+            Some(_) => usual * 2_f64.powi(self.failures),
+        };
+        self.lp_work += settings.eax.share * lp_work as f64;
+        self.lp_work >= wait * self.work
+    }
+
+    pub(super) fn search(
+        &mut self,
+        incumbent: &Incumbent<'_>,
+        Guide { model, solution, bound, .. }: Guide<'_>,
+        random: &mut Random,
+        budget: &Budget<'_>,
+    ) {
+        let stop = |end| model.ends.stop(end);
+        let hints: Vec<_> = solution
+            .edges
+            .iter()
+            .map(|&(edge, value)| ((stop(edge.a), stop(edge.b)), value))
+            .collect();
+        let mut population =
+            Population::new(&incumbent.neighbours, incumbent.settings.eax, self.size);
+        let best = incumbent.tour();
+        let cost = best.cost();
+        let tour = population.evolve(best, (self.seeds, &hints), random, budget);
+        let is_first = self.last.replace((cost - tour.cost(), bound)).is_none();
+        self.failures = if incumbent.offer(tour, budget) { 0 } else { self.failures + 1 };
+        (self.work, self.lp_work) = (population.work as f64 / LP_WORK, 0.0);
+        // After the second, random seeds and greedy ones take turns. Random ones take longer.
+        let (seeds, growth, work) = match self.seeds {
+            Seeds::Greedy if !is_first => (Seeds::Random, 1, 3.0),
+            Seeds::Greedy => (Seeds::Greedy, 3, 3.0),
+            Seeds::Random => (Seeds::Greedy, 2, 0.7),
+        };
+        (self.seeds, self.size) = (seeds, (growth * self.size).min(MAX_SIZE.max(self.size)));
+        self.work *= work;
+    }
+}
