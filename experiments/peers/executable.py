@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple, NoReturn
@@ -23,7 +23,8 @@ LAST_LINES = 5
 
 class Ending(NamedTuple):
     log: str
-    status: int
+    # None if the wrapper's own limit ended the solver.
+    status: int | None
     seconds: float
 
 
@@ -48,24 +49,35 @@ class Session:
             sys.exit(f"chemman {command} failed")
         return json.loads(done.stdout)
 
-    def solve(self, *flags: str) -> Ending:
-        """Reports the time of the solver's process alone, also if the limit ends it."""
-        line = [self.program, "-s", str(self.seed), *flags, "-o", TOUR, PROBLEM]
+    def execute(self, *words: str, limit: float | None = None) -> Ending:
+        """Reports the time of the solver's process alone, also if a limit ends it."""
         started = time.perf_counter()
+        status: int | None = None
+        log = b""
         try:
-            done = subprocess.run(
-                line, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-            )
+            with suppress(subprocess.TimeoutExpired):
+                done = subprocess.run(
+                    [self.program, *words],
+                    cwd=self.folder,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.STDOUT,
+                    timeout=limit,
+                )
+                status, log = done.returncode, done.stdout
         finally:
             seconds = time.perf_counter() - started
             say("seconds", seconds)
-        return Ending(done.stdout.decode(errors="replace"), done.returncode, seconds)
+        return Ending(log.decode(errors="replace"), status, seconds)
 
-    def tour_file(self, ending: Ending) -> list[int]:
+    def solve(self, *flags: str) -> Ending:
+        """Runs a program that takes its arguments as Concorde does."""
+        return self.execute("-s", str(self.seed), *flags, "-o", TOUR, PROBLEM)
+
+    def tour_file(self, ending: Ending, name: str = TOUR) -> list[int]:
         """The numbers that the solver saved."""
-        if not (self.folder / TOUR).exists():
+        if not (self.folder / name).exists():
             fail(ending)
-        return [int(word) for word in (self.folder / TOUR).read_text().split()]
+        return [int(word) for word in (self.folder / name).read_text().split()]
 
     def report(self, tour: list[int]) -> int | None:
         """Prints the route of a tour whose nodes count from 0. Gives its score, if imported."""

@@ -17,7 +17,7 @@ const MAZES: [(&str, &str); 5] =
     built_in!["example1.in", "example2.in", "arcade.in", "rooms.in", "corridors.in"];
 const OFFICIAL_FOLDER: &str = "mazes/official";
 const OFFICIAL: [&str; 4] = ["simple.in", "level1.in", "level2.in", "level3.in"];
-const METHODS: [&str; 5] = ["branch-cut", "mip", "local-search", "two-opt", "nearest"];
+const METHODS: [&str; 6] = ["branch-cut", "mip", "eax", "local-search", "two-opt", "nearest"];
 
 /// Solve the built-in mazes with each method, and write results and charts
 ///

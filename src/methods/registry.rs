@@ -1,7 +1,7 @@
 //! Every general method, and the choice among them and a game's own.
 
 use crate::error::{Error, Result};
-use crate::instance::{Instance, KINDS, OwnMethod};
+use crate::instance::{Instance, KINDS, OwnMethod, Routing};
 use crate::proof::Certificate;
 use crate::solver::checkpoint::Checkpointer;
 use crate::solver::problem::{MAX_STOPS, MAX_TABLE_STOPS, Meter, Outcome, Phase, Task, Tour};
@@ -26,6 +26,8 @@ pub(super) struct Method {
     pub(super) has_lp: bool,
     /// Whether its result is the walk to the nearest stop, with which every run begins.
     pub(super) is_the_walk: bool,
+    /// Whether it cannot leave a stop out.
+    visits_all: bool,
     run: Solver,
     resume: Option<Resume>,
 }
@@ -40,6 +42,7 @@ impl Method {
             is_exact: false,
             has_lp: false,
             is_the_walk: false,
+            visits_all: false,
             run,
             resume: None,
         }
@@ -55,6 +58,12 @@ impl Method {
             Some((resume, checkpointer)) => resume(task, certificate, checkpointer),
             None => (self.run)(task, certificate),
         }
+    }
+
+    fn applies_to(&self, instance: &Instance) -> bool {
+        let is_optional =
+            |routing: &dyn Routing| routing.state_graph().prizes.iter().any(Option::is_some);
+        instance.game.routing().is_some_and(|routing| !self.visits_all || !is_optional(routing))
     }
 
     const fn on_table(self) -> Self {
@@ -93,7 +102,14 @@ const METHODS: &[Method] = &[
         is_exact: true,
         ..Method::new("dp", "Held-Karp over subsets: exact, up to 20 stops", dp).on_table()
     },
-    Method::new("eax", "Edge assembly crossover: the best tours, but proves nothing", eax),
+    Method {
+        visits_all: true,
+        ..Method::new(
+            "eax",
+            "Edge assembly crossover: the best tours, but proves nothing",
+            |task, _| heuristic(|| heuristics::eax::eax(task)),
+        )
+    },
     Method::new("local-search", "Chained Lin-Kernighan: strong, but proves nothing", |task, _| {
         heuristic(|| heuristics::local_search(task))
     }),
@@ -118,13 +134,6 @@ fn heuristic(find: impl FnOnce() -> Option<Tour>) -> Result<Option<Outcome>> {
     Ok(find().map(|tour| Outcome { stats: meter.finish(), ..tour.into() }))
 }
 
-fn eax(task: Task<'_>, _: Option<&mut Certificate>) -> Result<Option<Outcome>> {
-    if !heuristics::eax::suits(task.problem) {
-        return Err(Error::input("eax cannot leave places out; use --method local-search"));
-    }
-    heuristic(|| heuristics::eax::eax(task))
-}
-
 fn dp(task: Task<'_>, _: Option<&mut Certificate>) -> Result<Option<Outcome>> {
     let meter = Meter::start(Phase::Search);
     let found = solver::held_karp(task.problem, task.budget).map_err(|why| {
@@ -146,9 +155,9 @@ pub(crate) fn all_methods() -> Vec<(&'static str, &'static str)> {
     distinct(general.chain(own))
 }
 
-/// The names of the methods that apply to the game of `instance`.
+/// The names of the methods that apply to `instance`.
 pub(crate) fn methods_for(instance: &Instance) -> Vec<&'static str> {
-    let general = METHODS.iter().filter(|_| instance.game.routing().is_some());
+    let general = METHODS.iter().filter(|method| method.applies_to(instance));
     let own = instance.kind.methods.iter().map(|own| (own.name, own.about));
     let methods = own.chain(general.map(|method| (method.name, method.about)));
     distinct(methods).into_iter().map(|(name, _)| name).collect()
@@ -191,6 +200,12 @@ pub(super) fn choose(instance: &Instance, name: Option<&str>) -> Result<Choice> 
         )));
     };
     instance.routing(name)?;
+    if !method.applies_to(instance) {
+        let file = instance.name();
+        return Err(Error::input(format!(
+            "{file}: {name} cannot leave out a stop for its prize; use --method local-search"
+        )));
+    }
     check_size(instance, name, method.max_stops).map(|()| Choice::General(method))
 }
 

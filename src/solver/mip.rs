@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::compact::{self, Compact};
 use super::cuts::{Pool, subtour, switch};
 use super::cutting::Cutter;
+use super::improver::Guide;
 use super::lp::highs::{Engine, Excess, Highs, MipEvent, formulate_integer};
 use super::lp::{Edge, Live, LpRow, LpStatus, Model, Multipliers, ReducedCosts, Support, UNIT};
 use super::parameters::EngineName;
@@ -29,6 +30,8 @@ pub(crate) fn mip(task: Task<'_>) -> Result<Option<Outcome>> {
     }
     let mut settings = *task.settings;
     settings.lp.engine = EngineName::Highs;
+    // Each solution of HiGHS gets a search of its own, and a population would take too long for that.
+    settings.eax.share = 0.0;
     let task = Task { settings: &settings, ..task };
     let Some(WarmUp { incumbent, mut stats, .. }) = warm_up(task, FIRST_EFFORT) else {
         return Ok(None);
@@ -47,8 +50,8 @@ pub(crate) fn mip(task: Task<'_>) -> Result<Option<Outcome>> {
     let mut restarts = Restarts::new(cutter, &root);
     if let Some(solution) = solution {
         restarts.cutter.meter.enter(Phase::Heuristic);
-        (0..GUIDED_SEARCHES)
-            .for_each(|_| restarts.cutter.improver.search(model, &solution, budget));
+        let guide = Guide { model, solution: &solution, bound: root.bound, has_stalled: true };
+        (0..GUIDED_SEARCHES).for_each(|_| restarts.cutter.improver.search(guide, budget));
         restarts.multipliers = root.lp.multipliers();
         while restarts.may_go_on() && restarts.run()? {}
     }
@@ -185,7 +188,8 @@ impl<'a> Restarts<'a> {
         }
         cutter.meter.enter(Phase::Heuristic);
         cutter.round(LpSolution::new(task, model, &solution, &cutter.random));
-        cutter.improver.search(model, &solution, task.budget);
+        let guide = Guide { model, solution: &solution, bound: self.bound, has_stalled: true };
+        cutter.improver.search(guide, task.budget);
         cutter.meter.enter(Phase::Search);
     }
 }

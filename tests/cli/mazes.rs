@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::support::{chemman, json, repository};
 
 pub(crate) const EXACT: [&str; 3] = ["branch-cut", "mip", "dp"];
-const HEURISTIC: [&str; 4] = ["local-search", "two-opt", "insertion", "nearest"];
+const HEURISTIC: [&str; 5] = ["eax", "local-search", "two-opt", "insertion", "nearest"];
 
 pub(crate) fn every_method() -> impl Iterator<Item = &'static str> {
     EXACT.into_iter().chain(HEURISTIC)

@@ -1,4 +1,4 @@
-//! The wrappers of Concorde and linkern, around a mock of each.
+//! The wrappers of Concorde, linkern, LKH and GA-EAX, around a mock of each.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -27,8 +27,8 @@ fn run(peer: &str, time_limit: u32, script: &str) -> Lab {
     lab.0.file("wall.in", "s#c.c\n");
     let mock = lab.0.file("mock", format!("{MOCK}{script}"));
     fs::set_permissions(&mock, Permissions::from_mode(0o755)).unwrap();
-    let mut command = chemman();
-    command.current_dir(lab.0.path("")).env(peer.to_uppercase(), mock).env("LAB", lab.0.path(""));
+    let (mut command, variable) = (chemman(), peer.trim_end_matches("_tsplib").to_uppercase());
+    command.current_dir(lab.0.path("")).env(variable, mock).env("LAB", lab.0.path(""));
     command.args(["run", "spec.toml", "--out", "out"]).assert().success();
     let folders = lab.read("folders");
     assert!(folders.lines().count() == 2 && folders.lines().all(|it| !fs::exists(it).unwrap()));
@@ -70,4 +70,24 @@ fn the_edges_of_linkern_become_a_route_with_no_bound() {
     let lab = run("linkern", 60, script);
     assert_eq!(column(&lab.rows(), "status score bound"), ["feasible 40 ", "feasible 9 "]);
     assert!(lab.read("calls").starts_with("-s 7 -Q -t "));
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_tour_of_lkh_counts_even_if_the_limit_ends_it() {
+    let save = "{ echo TOUR_SECTION; seq $n; echo -1; } >tour; cat parameters >>\"$LAB/calls\"";
+    let lab = run("lkh_tsplib", 60, save);
+    assert_eq!(column(&lab.rows(), "status score bound"), ["feasible 40 ", "feasible 9 "]);
+    let calls = lab.read("calls");
+    assert!(["SEED = 7", "= DELAUNAY", "= ALPHA"].iter().all(|it| calls.contains(it)), "{calls}");
+    let lab = run("lkh_tsplib", 4, &format!("{save}; exec sleep 600"));
+    assert_eq!(cells(&lab.rows()[0], "status score timed_out"), "feasible 40 true");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_best_tour_of_ga_eax_becomes_a_route() {
+    let lab = run("ga_eax", 60, "{ echo $n 40; seq $n; } >tour_BestSol");
+    assert_eq!(column(&lab.rows(), "status score bound"), ["feasible 40 ", "feasible 9 "]);
+    assert!(lab.read("calls").starts_with("1 tour 100 30 problem.tsp\n"));
 }

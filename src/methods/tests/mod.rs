@@ -83,3 +83,31 @@ fn the_exact_methods_agree_on_larger_instances_and_their_proofs_verify() {
         assert_proves(&case, &options.proof(true));
     }
 }
+
+#[test]
+fn eax_finds_most_optima_and_the_same_route_on_any_number_of_threads() {
+    let (mut runs, mut optimal) = (0, 0);
+    for seed in 0..24 {
+        let (instance, text) = cases::larger(seed);
+        if methods_for(&instance).contains(&"eax") {
+            let options = Options::default().seed(seed);
+            let [one, two] = [1, 2]
+                .map(|threads| solve(&instance, &options.clone().method("eax").threads(threads)));
+            let (one, best) = (one.unwrap(), solve(&instance, &options).unwrap());
+            assert_eq!(one.route, two.unwrap().route, "{text}");
+            (runs, optimal) = (runs + 1, optimal + u32::from(one.score == best.score));
+        }
+    }
+    assert!(runs >= 15 && optimal + 2 >= runs, "{optimal} of {runs}");
+}
+
+#[test]
+fn branch_cut_stays_exact_when_it_breeds_all_the_time() {
+    for seed in 0..24 {
+        let (instance, text) = cases::larger(seed);
+        let options = Options::default().threads(1 + seed as usize % 2).seed(seed).proof(true);
+        let reference = solve(&instance, &options.clone().set("eax.share", 0).unwrap()).unwrap();
+        let case = Case { instance, optimum: reference.score.unwrap().value(), text };
+        assert_proves(&case, &options.set("eax.share", 1000).unwrap());
+    }
+}

@@ -66,6 +66,10 @@ impl Breeding {
         let best = incumbent.tour();
         let cost = best.cost();
         let tour = population.evolve(best, (self.seeds, &hints), random, budget);
+        if budget.is_spent() {
+            incumbent.offer(tour, budget);
+            return;
+        }
         let is_first = self.last.replace((cost - tour.cost(), bound)).is_none();
         self.failures = if incumbent.offer(tour, budget) { 0 } else { self.failures + 1 };
         (self.work, self.lp_work) = (population.work as f64 / LP_WORK, 0.0);

@@ -7,6 +7,7 @@ mod layouts;
 mod library;
 mod names;
 mod properties;
+mod repeats;
 mod revisit;
 mod runs;
 mod tables;

@@ -7,7 +7,7 @@ use super::plotter::{Coord, PAPER, Plotter};
 use crate::draw::{Colour, rgb};
 
 /// chemman's general methods look the same in every report.
-const RESERVED: [(&str, Colour); 7] = [
+const RESERVED: [(&str, Colour); 8] = [
     ("branch-cut", rgb(0x0072B2)),
     ("mip", rgb(0xD55E00)),
     ("local-search", rgb(0x009E73)),
@@ -15,8 +15,9 @@ const RESERVED: [(&str, Colour); 7] = [
     ("insertion", rgb(0xCC79A7)),
     ("nearest", rgb(0x56B4E9)),
     ("dp", rgb(0x000000)),
+    ("eax", rgb(0x882255)),
 ];
-const SPARE: [Colour; 4] = [rgb(0x882255), rgb(0x888888), rgb(0x332288), rgb(0x999933)];
+const SPARE: [Colour; 3] = [rgb(0x888888), rgb(0x332288), rgb(0x999933)];
 /// For the parts of bars: Paul Tol's dark colours, and his light ones. Two kinds of bar in one
 /// chart share no colour.
 const FILLS: [&[u32]; 2] = [
@@ -28,7 +29,7 @@ const FILLS: [&[u32]; 2] = [
 ];
 /// Regular polygons: corners, the turn of the first from straight up, and a radius that makes them
 /// look equally large. No corners means a disc.
-const MARKERS: [(u32, f64, f64); 7] = [
+const MARKERS: [(u32, f64, f64); 8] = [
     (0, 0.0, 1.0),
     (4, 0.125, 1.25),
     (3, 0.0, 1.4),
@@ -36,6 +37,7 @@ const MARKERS: [(u32, f64, f64); 7] = [
     (3, 0.5, 1.4),
     (3, 0.25, 1.4),
     (3, 0.75, 1.4),
+    (5, 0.0, 1.2),
 ];
 
 #[derive(Clone, Copy)]

@@ -1,0 +1,16 @@
+"""Finds a tour with one run of Nagata's GA-EAX, whose executable the variable GA_EAX names."""
+
+from executable import PROBLEM, TOUR, session
+
+POPULATION, CHILDREN = 100, 30
+
+
+def main() -> None:
+    with session("ga_eax", __doc__) as run:
+        ending = run.execute("1", TOUR, str(POPULATION), str(CHILDREN), PROBLEM)
+        # The number of nodes and the length come first.
+        run.report([node - 1 for node in run.tour_file(ending, f"{TOUR}_BestSol")[2:]])
+
+
+if __name__ == "__main__":
+    main()
