@@ -31,7 +31,7 @@ impl Instance {
     /// The same for a route in its clean spelling, and a bound in this instance's scale.
     pub(crate) fn assess_replay(&self, route: &str, bound: &Score) -> Assessment {
         let mut replay = self.game.replay(route);
-        replay.score.scaling = bound.scaling;
+        replay.score = replay.score.scaled_like(bound);
         let is_valid = replay.verdict == Verdict::Valid;
         let is_precise = self.network().is_none_or(|network| network.is_precise_for(&replay));
         let is_optimal = is_valid && replay.score == *bound && is_precise;

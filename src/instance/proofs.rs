@@ -40,7 +40,7 @@ impl Proof {
         let rescaled = instance.rescaled(identity.scale).map_err(|why| self.reject_header(why))?;
         self.check(rescaled.as_ref().unwrap_or(instance).routing("verify")?)?;
         let mut claim = self.claim(instance).expect("the game has tours");
-        claim.scaling = rescaled.is_some().then_some(identity.scale);
+        claim.set_scaling(identity.scale, instance.scaling());
         Ok(claim)
     }
 }

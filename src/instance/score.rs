@@ -1,5 +1,6 @@
 //! Scores, which may have ordered parts, and the direction in which they improve.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
@@ -28,22 +29,45 @@ impl Sense {
 }
 
 /// A score or a bound on it: one number, or several parts of which the earlier ones count first.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Score {
     parts: Vec<i64>,
     names: &'static [&'static str],
     /// The scale of its units, if that is not the instance's own.
-    pub(crate) scaling: Option<Scaling>,
+    scaling: Option<Scaling>,
+    /// Whether it is that of a problem with merged places. The units are the same, so no comparison minds.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    merged: bool,
 }
+
+impl Ord for Score {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (&self.parts, self.names, self.scaling).cmp(&(&other.parts, other.names, other.scaling))
+    }
+}
+
+impl PartialOrd for Score {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Score {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Score {}
 
 impl Score {
     pub(crate) fn single(value: i64) -> Self {
-        Self { parts: vec![value], names: &[], scaling: None }
+        Self { parts: vec![value], names: &[], scaling: None, merged: false }
     }
 
     pub(crate) fn in_parts(names: &'static [&'static str], parts: Vec<i64>) -> Self {
         assert!(!names.is_empty() && names.len() == parts.len());
-        Self { parts, names, scaling: None }
+        Self { parts, names, scaling: None, merged: false }
     }
 
     /// A score of one number for each of `names`, or of a single number if there are none.
@@ -71,6 +95,22 @@ impl Score {
         self.names.iter().copied().zip(self.parts.iter().copied())
     }
 
+    /// Its scaling, in an instance whose own is `usual`.
+    pub(crate) fn scaling(&self, usual: Scaling) -> Scaling {
+        Scaling { merged: self.merged, ..self.scaling.unwrap_or(usual) }
+    }
+
+    /// The reverse.
+    pub(crate) fn set_scaling(&mut self, scaling: Scaling, usual: Scaling) {
+        self.scaling = Some(Scaling { merged: false, ..scaling }).filter(|&it| it != usual);
+        self.merged = scaling.merged;
+    }
+
+    /// The same numbers in the units of `other`.
+    pub(crate) fn scaled_like(self, other: &Self) -> Self {
+        Self { scaling: other.scaling, merged: other.merged, ..self }
+    }
+
     pub(crate) fn gap_to(&self, bound: &Self) -> Option<f64> {
         gap(&self.parts, &bound.parts)
     }
@@ -93,13 +133,16 @@ impl<'de> Deserialize<'de> for Score {
             parts: Vec<i64>,
             names: Vec<String>,
             scaling: Option<Scaling>,
+            #[serde(default)]
+            merged: bool,
         }
-        let Stored { parts, names, scaling } = Stored::deserialize(input)?;
+        let Stored { parts, names, scaling, merged } = Stored::deserialize(input)?;
         if parts.len() != names.len().max(1) {
             return Err(de::Error::custom("a score has one number for each of its names"));
         }
         Ok(Self {
             scaling,
+            merged,
             ..Self::named(&names.iter().map(String::as_str).collect::<Vec<_>>(), parts)
         })
     }

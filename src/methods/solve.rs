@@ -25,8 +25,9 @@ pub fn solve(instance: &Instance, options: &Options) -> Result<Solution> {
         let mut solution = solve_once(scaled, options, stats)?;
         nodes += solution.nodes.unwrap_or(0);
         solution.nodes = solution.nodes.map(|_| nodes);
-        let scaling = Some(scaled.scaling()).filter(|&scaling| scaling != instance.scaling());
-        solution.score.iter_mut().chain(&mut solution.bound).for_each(|it| it.scaling = scaling);
+        for score in solution.score.iter_mut().chain(&mut solution.bound) {
+            score.set_scaling(scaled.scaling(), instance.scaling());
+        }
         let Solution { route, termination, stats, .. } = &solution;
         let handover =
             Handover { route: route.clone(), termination: *termination, stats: stats.clone() };

@@ -55,9 +55,12 @@ pub(super) fn warm_up_from<'a>(
     };
     keep(&tour, &best, first_turn);
     budget.report(Event::Bound(best.bound));
+    // A plug-in's rows are checked against the best tour, so that should be good from the start.
+    let is_worth_a_search =
+        settings.heuristic.start && (!problem.is_small() || task.host.is_active());
     let mut search = |tour: &mut Tour, neighbours: &Neighbours<'_>, kicks, meter: &mut Meter| {
         meter.enter(Phase::Heuristic);
-        if settings.heuristic.start && !problem.is_small() && !budget.is_spent() {
+        if is_worth_a_search && !budget.is_spent() {
             let kicks = settings.local_search.scale(kicks);
             *tour = LocalSearch::new(neighbours, &[]).improve(tour, kicks, &mut random, budget);
         }

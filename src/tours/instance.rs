@@ -173,13 +173,14 @@ impl Instance {
 
     /// The same for the scale of a score.
     pub(crate) fn rescaled_like(&self, score: &Score) -> std::result::Result<Option<Self>, String> {
-        self.rescaled(score.scaling.unwrap_or(self.scaling()))
+        self.rescaled(score.scaling(self.scaling()))
     }
 
     /// From a bound on the score, such as a verified one, to one on the unrounded problem: no route's
     /// length and missed prizes add up to less. `None` in a game without places.
     pub fn length_bound(&self, bound: &Score) -> Option<f64> {
-        let rescaled = self.rescaled_like(bound).ok()?;
+        let units = Scaling { merged: self.scaling().merged, ..bound.scaling(self.scaling()) };
+        let rescaled = self.rescaled(units).ok()?;
         Some(rescaled.as_ref().unwrap_or(self).network()?.length_bound(bound.value()))
     }
 

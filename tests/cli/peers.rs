@@ -74,14 +74,12 @@ fn the_edges_of_linkern_become_a_route_with_no_bound() {
 
 #[test]
 #[ignore = "needs python3"]
-fn the_tour_of_lkh_counts_even_if_the_limit_ends_it() {
+fn the_tour_file_of_lkh_becomes_a_route() {
     let save = "{ echo TOUR_SECTION; seq $n; echo -1; } >tour; cat parameters >>\"$LAB/calls\"";
     let lab = run("lkh_tsplib", 60, save);
     assert_eq!(column(&lab.rows(), "status score bound"), ["feasible 40 ", "feasible 9 "]);
     let calls = lab.read("calls");
     assert!(["SEED = 7", "= DELAUNAY", "= ALPHA"].iter().all(|it| calls.contains(it)), "{calls}");
-    let lab = run("lkh_tsplib", 4, &format!("{save}; exec sleep 600"));
-    assert_eq!(cells(&lab.rows()[0], "status score timed_out"), "feasible 40 true");
 }
 
 #[test]

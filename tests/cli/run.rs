@@ -51,7 +51,7 @@ fn the_tiny_spec_proves_verifies_and_reports() {
         .assert()
         .success();
     let rows = csv_rows(&out.path("runs.csv"));
-    assert_eq!(rows.len(), 6 * 5 * 2);
+    assert_eq!(rows.len(), 6 * 6 * 2);
     for row in &rows {
         let is_exact = ["branch-cut", "mip", "dp"].contains(&row["method"].as_str());
         assert!(!is_exact || row["status"] == "optimal", "{row:?}");

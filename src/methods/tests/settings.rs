@@ -129,10 +129,14 @@ fn every_other_setting_changes_the_search() {
         ("branching", "pseudocost"),
         ("branching", "most-fractional"),
         ("order", "depth-first"),
-        ("local_search.effort", "0"),
+        ("eax.share", "1000"),
     ] {
         assert!(course(&weak.clone().set(key, value).unwrap()) != usual, "{key}={value}");
     }
+    let searching = weak.clone().set("heuristic.start", true).unwrap();
+    assert!(
+        course(&searching) != course(&searching.clone().set("local_search.effort", 0).unwrap())
+    );
     let highs = weak.set("lp.engine", "highs").unwrap();
     assert!(course(&highs) != course(&highs.clone().set("lp.steepest_edge", false).unwrap()));
 }

@@ -4,7 +4,8 @@
 use super::Guide;
 use crate::solver::heuristics::eax::{Population, Seeds};
 use crate::solver::incumbent::Incumbent;
-use crate::solver::problem::{Budget, Cost, Random, Settings, Task};
+use crate::solver::problem::{Budget, Cost, Random, Task};
+use crate::solver::tree::search_among;
 
 /// A unit of the LP's work takes about as long as this much of a population's.
 const LP_WORK: f64 = 3.0;
@@ -33,7 +34,13 @@ impl Breeding {
     }
 
     /// Whether the next population is due.
-    pub(super) fn earn(&mut self, lp_work: u64, guide: Guide<'_>, settings: &Settings) -> bool {
+    pub(super) fn earn(
+        &mut self,
+        lp_work: u64,
+        guide: Guide<'_>,
+        incumbent: &Incumbent<'_>,
+    ) -> bool {
+        let gap = incumbent.cost().saturating_sub(guide.bound);
         // A small problem is solved by the LP itself. In a very large one, a population's work
         // takes longer than it counts, because its tours do not fit the processor's cache.
         let size = guide.model.problem.stops() as f64 / 4_000.0;
@@ -42,9 +49,13 @@ impl Breeding {
             None if guide.has_stalled => 1.0,
             None => usual,
             Some((gain, bound)) if gain > guide.bound.saturating_sub(bound) => usual / 2.0,
+            // The LP has closed under a tenth of the gap, so it has little better to do.
+            Some((_, bound)) if guide.bound.saturating_sub(bound) < gap / 10 => {
+                0.7 * 1.5_f64.powi(self.failures)
+            }
             Some(_) => usual * 2_f64.powi(self.failures),
         };
-        self.lp_work += settings.eax.share * lp_work as f64;
+        self.lp_work += incumbent.settings.eax.share * lp_work as f64;
         self.lp_work >= wait * self.work
     }
 
@@ -64,14 +75,19 @@ impl Breeding {
         let mut population =
             Population::new(&incumbent.neighbours, incumbent.settings.eax, self.size);
         let best = incumbent.tour();
-        let cost = best.cost();
+        let cost = incumbent.cost();
         let tour = population.evolve(best, (self.seeds, &hints), random, budget);
+        incumbent.offer(tour, budget);
         if budget.is_spent() {
-            incumbent.offer(tour, budget);
             return;
         }
-        let is_first = self.last.replace((cost - tour.cost(), bound)).is_none();
-        self.failures = if incumbent.offer(tour, budget) { 0 } else { self.failures + 1 };
+        // An easy problem ends after the first population, and need not pay for this.
+        if self.last.is_some() {
+            search_among(model, incumbent, &population.union, budget);
+        }
+        let gain = cost - incumbent.cost();
+        let is_first = self.last.replace((gain, bound)).is_none();
+        self.failures = if gain > 0 { 0 } else { self.failures + 1 };
         (self.work, self.lp_work) = (population.work as f64 / LP_WORK, 0.0);
         // After the second, random seeds and greedy ones take turns. Random ones take longer.
         let (seeds, growth, work) = match self.seeds {

@@ -62,7 +62,7 @@ impl<'a> Improver<'a> {
     pub(super) fn keep_pace(&mut self, lp_work: u64, guide: Guide<'_>, budget: &Budget<'_>) {
         let is_due = match &mut self.search {
             Search::None => false,
-            Search::Breeding(breeding) => breeding.earn(lp_work, guide, self.incumbent.settings),
+            Search::Breeding(breeding) => breeding.earn(lp_work, guide, self.incumbent),
             Search::Guided(guided) => guided.earn(lp_work, guide, self.incumbent.settings),
         };
         if is_due {

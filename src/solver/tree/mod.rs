@@ -2,6 +2,7 @@
 //!
 //! A node carries all that it takes to set its LP up again, so any thread can take any node.
 
+mod among;
 mod frontier;
 mod reader;
 mod record;
@@ -21,6 +22,7 @@ use super::rounds::Effort;
 use super::subproblem::Subproblem;
 use crate::error::Result;
 use crate::solver::problem::{Budget, Cost, Event, Phase, Stats, Task};
+pub(super) use among::search_among;
 use frontier::{Frontier, Node, Start, Work};
 pub(super) use record::Record;
 pub(crate) use search::{branch_cut, branch_cut_with_checkpoint};

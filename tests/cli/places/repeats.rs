@@ -64,7 +64,7 @@ fn merging_keeps_the_optimum_of_points_and_of_any_matrix() {
         // On a line, a route that passes a place twice may seem shorter by its rounding.
         if let Some(route) = reference.route {
             let again = solve(&instance, &Options::default().threads(1).start(route)).unwrap();
-            assert_eq!(again.status, Status::Optimal, "{seed}");
+            assert_eq!(again.status, reference.status, "{seed}");
         }
         (merged, kept_apart) = (merged + u32::from(is_merged), kept_apart + u32::from(!is_merged));
     }

@@ -49,10 +49,9 @@ impl Frequencies {
         changes.chunk_by(|a, b| a.slots == b.slots).map(loss).sum()
     }
 
-    /// The pairs of vertices that some tour joins, in order and with their counts.
-    #[cfg(test)]
-    pub(super) fn all(&self) -> std::collections::BTreeSet<(Slot, Slot, i32)> {
+    /// The pairs of vertices that some tour joins, with their counts.
+    pub(super) fn all(&self) -> impl Iterator<Item = (Slot, Slot, i32)> {
         let all = Slot::all(self.counts.0.len() / 2);
-        all.flat_map(|a| self.counts[a].iter().map(move |&(b, count)| (a, b, count))).collect()
+        all.flat_map(|a| self.counts[a].iter().map(move |&(b, count)| (a, b, count)))
     }
 }

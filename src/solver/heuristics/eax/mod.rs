@@ -17,13 +17,13 @@ use std::sync::Mutex;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::circuit::Circuit;
+use super::circuit::{Circuit, leaves};
 use super::slot::Slot;
 use super::{Neighbours, Opening};
 use crate::graph::Lists;
 use crate::solver::incumbent::lock;
 use crate::solver::parameters::parameters;
-use crate::solver::problem::{Budget, Event, Problem, Random, Task, Tour, seeded};
+use crate::solver::problem::{Budget, Event, Problem, Random, Stop, Task, Tour, seeded};
 use child::Assembly;
 use cycles::Cycles;
 use entropy::Frequencies;
@@ -80,6 +80,8 @@ pub(crate) struct Population<'a> {
     frequencies: Frequencies,
     /// A measure of the time spent that does not depend on the clock.
     pub(crate) work: u64,
+    /// The pairs of stops that its tours joined at the end of the first stage.
+    pub(crate) union: Vec<(Stop, Stop)>,
 }
 
 impl<'a> Population<'a> {
@@ -95,6 +97,7 @@ impl<'a> Population<'a> {
             tours: Vec::new(),
             frequencies: Frequencies::new(stops, neighbours.folding(), size + 1),
             work: 0,
+            union: Vec::new(),
         }
     }
 
@@ -123,13 +126,22 @@ impl<'a> Population<'a> {
                 idle = if 5 * changed < self.size { idle + 1 } else { 0 };
                 self.improve(&mut best, budget);
             }
-            if strategy == Strategy::Single
-                && self.tours.iter().any(|it| lock(it).cost >= earlier.cost())
-            {
-                self.admit(&earlier);
+            if strategy == Strategy::Single {
+                self.end_first_stage(&earlier);
             }
         }
         best
+    }
+
+    fn end_first_stage(&mut self, earlier: &Tour) {
+        let pair = |(a, b, _): (Slot, Slot, _)| match leaves(&self.neighbours.ends, a, b) {
+            true => (a.stop(), b.stop()),
+            false => (b.stop(), a.stop()),
+        };
+        self.union = self.frequencies.all().map(pair).collect();
+        if self.tours.iter().any(|tour| lock(tour).cost >= earlier.cost()) {
+            self.admit(earlier);
+        }
     }
 
     /// Replaces `best` if one of the tours is better.

@@ -1,5 +1,7 @@
 //! Each child's cost against a recount, on random problems of every shape.
 
+use std::collections::BTreeSet;
+
 use super::*;
 use crate::solver::heuristics::tests::{assert_cost_is_true, for_random_tours};
 use crate::solver::problem::Cost;
@@ -66,7 +68,9 @@ fn generations_keep_the_costs_and_the_frequencies_true() {
                 assert_cost_is_true(problem, &tour);
                 recounted.admit(&tour.tour());
             }
-            assert_eq!(bred.frequencies.all(), recounted.frequencies.all());
+            let [kept, true_ones] =
+                [&bred, &recounted].map(|it| BTreeSet::from_iter(it.frequencies.all()));
+            assert_eq!(kept, true_ones);
         }
     });
     assert!(changed > 300, "{changed}");
