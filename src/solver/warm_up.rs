@@ -83,6 +83,8 @@ pub(super) fn warm_up_from<'a>(
         }
         // More would keep a middling problem waiting for its LP, and the populations that follow it.
         let most = if improver::breeds(task) { 1_000 } else { 20_000 };
+        // Where ports bind, few solutions of the LP round to a good tour.
+        let effort = if problem.has_binding_ports() { 4 * effort } else { effort };
         let few = (effort * stops * stops.clamp(300, 1_000) / 3_000).min(most);
         if turns == 0 || !improver::breeds(task) {
             let kicks = if turns == 0 { few } else { stops << turn };

@@ -24,11 +24,11 @@ parameters!(Parameters {
     /// How many near nodes decide on which side of a port cut an unused node lies
     near: usize = 24, 1..=1000;
     /// A search for port cuts that finds none makes about this many minimum cuts, or 3 for each set
-    flows: usize = 400, 1..=100000000;
+    flows: usize = 300, 1..=100000000;
     /// How many of the shortest legs at each node get creep
     creeping_legs: usize = 2, 1..=1000;
     /// The creep on all legs at a usual set together
-    creep: f64 = 0.25, 0.0..=10.0;
+    creep: f64 = 0.35, 0.0..=10.0;
 });
 
 impl Separator for RefCell<PortCuts> {

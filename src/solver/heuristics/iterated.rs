@@ -138,9 +138,12 @@ impl<'a> LocalSearch<'a> {
         self
     }
 
-    /// Begins moves only at these stops, if there are any.
-    pub(crate) fn focused_on(self, focus: Vec<Stop>) -> Self {
-        if focus.is_empty() { self } else { Self { focus, ..self } }
+    /// Begins moves only at the legs of `tour` that are not sure. Returns how many stops those have.
+    pub(crate) fn focus_on(&mut self, tour: &Tour, is_sure: impl Fn(Stop, Stop) -> bool) -> usize {
+        let doubted = tour.legs().filter(|&(from, to, _)| !is_sure(from, to));
+        self.focus = doubted.flat_map(|(from, to, _)| [from, to]).collect();
+        self.focus.dedup();
+        self.focus.len()
     }
 
     /// The links tried so far, as a measure of work that does not depend on the clock.

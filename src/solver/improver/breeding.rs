@@ -10,7 +10,7 @@ use crate::solver::tree::search_among;
 /// A unit of the LP's work takes about as long as this much of a population's.
 const LP_WORK: f64 = 3.0;
 /// What a first population takes for each stop of each tour, in the LP's units.
-const FIRST_WORK: f64 = 130.0;
+const FIRST_WORK: f64 = 100.0;
 const MAX_SIZE: usize = 200;
 
 pub(super) struct Breeding {
@@ -30,7 +30,7 @@ impl Breeding {
     pub(super) fn new(Task { problem, settings, .. }: Task<'_>) -> Self {
         let size = settings.eax.first;
         let work = FIRST_WORK * (size * problem.stops()) as f64;
-        Self { size, seeds: Seeds::Greedy, work, lp_work: 0.0, last: None, failures: 0 }
+        Self { size, seeds: Seeds::Rounded, work, lp_work: 0.0, last: None, failures: 0 }
     }
 
     /// Whether the next population is due.
@@ -81,18 +81,19 @@ impl Breeding {
         if budget.is_spent() {
             return;
         }
-        // An easy problem ends after the first population, and need not pay for this.
-        if self.last.is_some() {
+        // An easy problem ends after the first population, and need not pay for this. Among many
+        // legs, the search would be as hard as the whole.
+        if self.last.is_some() && 2 * population.union.len() < 3 * model.problem.stops() {
             search_among(model, incumbent, &population.union, budget);
         }
         let gain = cost - incumbent.cost();
-        let is_first = self.last.replace((gain, bound)).is_none();
+        self.last = Some((gain, bound));
         self.failures = if gain > 0 { 0 } else { self.failures + 1 };
         (self.work, self.lp_work) = (population.work as f64 / LP_WORK, 0.0);
-        // After the second, random seeds and greedy ones take turns. Random ones take longer.
+        // After the first, greedy seeds and random ones take turns. Each row ends with a factor on the work.
         let (seeds, growth, work) = match self.seeds {
-            Seeds::Greedy if !is_first => (Seeds::Random, 1, 3.0),
-            Seeds::Greedy => (Seeds::Greedy, 3, 3.0),
+            Seeds::Rounded => (Seeds::Greedy, 3, 6.0),
+            Seeds::Greedy => (Seeds::Random, 1, 3.0),
             Seeds::Random => (Seeds::Greedy, 2, 0.7),
         };
         (self.seeds, self.size) = (seeds, (growth * self.size).min(MAX_SIZE.max(self.size)));

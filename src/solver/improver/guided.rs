@@ -53,13 +53,9 @@ impl Guided {
             let at = solution.pairs.binary_search_by_key(&(a.min(b), a.max(b)), |it| (it.0, it.1));
             at.is_ok_and(|at| solution.pairs[at].2 > 0.99)
         };
-        let doubted = start.legs().filter(|&(from, to, _)| !is_whole(from, to));
-        let mut focus: Vec<_> = doubted.flat_map(|(from, to, _)| [from, to]).collect();
-        focus.dedup();
-        let kicks = focus.len() as f64
-            * settings.heuristic.kicks
-            * f64::from(self.searches).sqrt().min(8.0);
-        let mut search = LocalSearch::new(neighbours, &hints).focused_on(focus);
+        let mut search = LocalSearch::new(neighbours, &hints);
+        let each = settings.heuristic.kicks * f64::from(self.searches).sqrt().min(8.0);
+        let kicks = each * search.focus_on(start, is_whole) as f64;
         let tour =
             search.improve(start, settings.local_search.scale(kicks as usize), random, budget);
         let tour = crossover(neighbours, &incumbent.tour(), &tour, budget);

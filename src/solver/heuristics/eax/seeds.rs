@@ -1,6 +1,7 @@
 //! The first tours of a population: each takes legs greedily, in an order that noise blurs, and descends.
 
 use rand::RngExt;
+use rustc_hash::FxHashSet;
 
 use crate::solver::heuristics::slot::Slot;
 use crate::solver::heuristics::{LocalSearch, Neighbours, patch};
@@ -9,11 +10,10 @@ use crate::solver::problem::{Budget, Random, Stop, Tour, seeded};
 /// A pair of stops, with the share of good tours that are thought to go from the one to the other.
 pub(crate) type Hint = ((Stop, Stop), f64);
 
-/// A leg that all good tours take seems shorter by this many usual legs.
-const PULL: f32 = 3.0;
-
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Seeds {
+    /// Tours that keep close to the hints, and descend only where they leave them. They are quick to make.
+    Rounded,
     /// Good tours, which soon agree.
     Greedy,
     /// Nearly random ones after 2-opt. They take about three times as long, but hold legs that no
@@ -32,8 +32,15 @@ impl Seeds {
         budget: &Budget<'_>,
     ) -> Vec<(Tour, u64)> {
         let problem = neighbours.problem;
-        // The noise in usual legs, the links of a chain, and how many of the nearest stops are added.
-        let (noise, links, near) = if self == Self::Greedy { (6.0, 3, 0) } else { (20.0, 1, 8) };
+        // In usual legs: the noise, and how much shorter a leg seems that all good tours take. Then
+        // the links of a chain, and how many of the nearest stops are added to those that moves try.
+        let (noise, pull, links, near) = match self {
+            Self::Rounded => (3.0, 3.5, 2, 0),
+            Self::Greedy => (6.0, 3.0, 3, 0),
+            Self::Random => (20.0, 3.0, 1, 8),
+        };
+        let sure = hints.iter().filter(|&&(_, share)| self == Self::Rounded && share > 0.99);
+        let sure: FxHashSet<_> = sure.map(|&(pair, _)| pair).collect();
         let nearest = |from| {
             neighbours.near[Slot::departure(from)].iter().take(near).map(move |&to| (from, to))
         };
@@ -42,7 +49,7 @@ impl Seeds {
             let distance = neighbours.distance(Slot::departure(a), Slot::arrival(b));
             let spacing = f32::midpoint(neighbours.spacing[a], neighbours.spacing[b]);
             let scale = spacing + problem.floor(a, b).abs() as f32 / 2.0;
-            (distance as f32 - scale * share as f32 * PULL, noise * scale, [a as u32, b as u32])
+            (distance as f32 - scale * share as f32 * pull, noise * scale, [a as u32, b as u32])
         };
         let pairs: Vec<_> =
             pairs.map(|pair| (pair, 0.0)).chain(hints.iter().copied()).map(ranked).collect();
@@ -57,6 +64,7 @@ impl Seeds {
             let order: Vec<_> =
                 order.into_iter().map(|(_, [a, b])| (a as Stop, b as Stop)).collect();
             let tour = patch(neighbours, &order, |_| false, budget)?;
+            search.focus_on(&tour, |a, b| sure.contains(&(a, b)) || sure.contains(&(b, a)));
             // Only kicks change ports that bind, and children inherit them.
             let kicks = if problem.has_binding_ports() { 2 * problem.stops() } else { 0 };
             Some((search.improve(&tour, kicks, random, budget), search.work() - before))
