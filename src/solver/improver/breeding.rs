@@ -11,6 +11,8 @@ use crate::solver::tree::search_among;
 const LP_WORK: f64 = 3.0;
 /// What a first population takes for each stop of each tour, in the LP's units.
 const FIRST_WORK: f64 = 100.0;
+/// Up to about this many ends, the LP's work is true to its time.
+const DENSE_ENDS: f64 = 2_000.0;
 const MAX_SIZE: usize = 200;
 
 pub(super) struct Breeding {
@@ -41,10 +43,8 @@ impl Breeding {
         incumbent: &Incumbent<'_>,
     ) -> bool {
         let gap = incumbent.cost().saturating_sub(guide.bound);
-        // A small problem is solved by the LP itself. In a very large one, a population's work
-        // takes longer than it counts, because its tours do not fit the processor's cache.
-        let size = guide.model.problem.stops() as f64 / 4_000.0;
-        let usual = size.max(size.recip()).min(5.0);
+        // The smaller the problem, the likelier it is that the LP finds the best tour by itself.
+        let usual = (4_000.0 / guide.model.problem.stops() as f64).clamp(1.0, 5.0);
         let wait = match self.last {
             None if guide.has_stalled => 1.0,
             None => usual,
@@ -55,7 +55,9 @@ impl Breeding {
             }
             Some(_) => usual * 2_f64.powi(self.failures),
         };
-        self.lp_work += incumbent.settings.eax.share * lp_work as f64;
+        // In a large LP, an iteration's time follows the few rows that it changes, and not all that its work counts.
+        let sparsity = (DENSE_ENDS / guide.model.ends.count() as f64).min(1.0);
+        self.lp_work += incumbent.settings.eax.share * sparsity * lp_work as f64;
         self.lp_work >= wait * self.work
     }
 
