@@ -9,14 +9,13 @@ use super::incumbent::Incumbent;
 use super::tree_bound::TreeBound;
 use crate::proof::{Certificate, Step, UNIT};
 use crate::solver::checkpoint::Floor;
-use crate::solver::heuristics::eax::{Population, Seeds};
 use crate::solver::heuristics::{Ascent, LocalSearch, Neighbours, Opening};
 use crate::solver::problem::{
     Budget, DEPOT, Ends, Event, Meter, Phase, Problem, Reversible, Stats, Task, Tour, seeded,
 };
 
-/// From this many stops on there are three turns.
-const LARGE: usize = 12_000;
+/// From this many stops on, a run is unlikely to get far with an LP or a population. So there are three turns.
+pub(super) const LARGE: usize = 12_000;
 
 pub(super) struct WarmUp<'a> {
     pub(super) incumbent: Incumbent<'a>,
@@ -86,14 +85,7 @@ pub(super) fn warm_up_from<'a>(
         // Where ports bind, few solutions of the LP round to a good tour.
         let effort = if problem.has_binding_ports() { 4 * effort } else { effort };
         let few = (effort * stops * stops.clamp(300, 1_000) / 3_000).min(most);
-        if turns == 0 || !improver::breeds(task) {
-            let kicks = if turns == 0 { few } else { stops << turn };
-            search(&mut tour, &neighbours, kicks, &mut meter);
-        } else if turn == 1 && settings.heuristic.start && settings.eax.share >= 1.0 {
-            meter.enter(Phase::Heuristic);
-            let mut population = Population::new(&neighbours, settings.eax, settings.eax.first);
-            tour = population.evolve(tour, (Seeds::Greedy, &[]), &mut seeded(budget.seed), budget);
-        }
+        search(&mut tour, &neighbours, if turns == 0 { few } else { stops << turn }, &mut meter);
         keep(&tour, &best, turn + usize::from(!budget.is_spent()));
     }
     let incumbent = Incumbent::new(task, neighbours, tour, best.bound);

@@ -12,7 +12,7 @@ const LP_WORK: f64 = 3.0;
 /// What a first population takes for each stop of each tour, in the LP's units.
 const FIRST_WORK: f64 = 100.0;
 /// Up to about this many ends, the LP's work is true to its time.
-const DENSE_ENDS: f64 = 2_000.0;
+const DENSE_ENDS: f64 = 4_000.0;
 const MAX_SIZE: usize = 200;
 
 pub(super) struct Breeding {

@@ -7,19 +7,17 @@ mod guided;
 use super::heuristics::eax;
 use super::incumbent::Incumbent;
 use super::lp::{Model, Support};
+use super::warm_up::LARGE;
 use crate::solver::problem::{Budget, Cost, Random, Task};
 use breeding::Breeding;
 use guided::Guided;
-
-/// From this many stops on, a population takes longer to agree than the local search needs to do as well.
-const MAX_BRED: usize = 30_000;
 
 /// Whether branch-and-cut gets its tours from populations. Children inherit ports, so where those
 /// bind the local search does better.
 pub(super) fn breeds(Task { problem, settings, .. }: Task<'_>) -> bool {
     eax::suits(problem)
         && !problem.has_binding_ports()
-        && problem.stops() < MAX_BRED
+        && problem.stops() < LARGE
         && settings.eax.share > 0.0
 }
 

@@ -121,7 +121,7 @@ parameters!(Heuristic {
     share: f64 = 0.05, 0.0..=100.0;
     /// The share that it keeps however long it finds nothing
     least_share: f64 = 0.008, 0.0..=100.0;
-    /// The kicks for each stop in the first guided search. Later ones take up to 8 times as many
+    /// The kicks for each stop that the LP is unsure of, in the first guided search. Later ones take up to 8 times as many
     kicks: f64 = 0.15, 0.0..=100.0;
 });
 

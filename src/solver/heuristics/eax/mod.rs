@@ -19,7 +19,7 @@ use rand::seq::SliceRandom;
 
 use super::circuit::{Circuit, leaves};
 use super::slot::Slot;
-use super::{Neighbours, Opening};
+use super::{LocalSearch, Neighbours, Opening};
 use crate::graph::Lists;
 use crate::solver::incumbent::lock;
 use crate::solver::parameters::parameters;
@@ -56,8 +56,10 @@ pub(crate) fn suits(problem: &Problem) -> bool {
 /// The `eax` method. `None` if the budget runs out before there is a tour.
 pub(crate) fn eax(task: Task<'_>) -> Option<Tour> {
     let Task { settings, budget, .. } = task;
-    let Opening { neighbours, tour: mut best, .. } = Opening::new(task)?;
+    let Opening { neighbours, tour, .. } = Opening::new(task)?;
     let (given, mut random) = (settings.eax, seeded(budget.seed));
+    // This is the result if the budget runs out among the first seeds.
+    let mut best = LocalSearch::new(&neighbours, &[]).improve(&tour, 0, &mut random, budget);
     for run in (0..given.runs).take_while(|_| !budget.is_spent()) {
         let (cost, seeds) = (best.cost(), if run == 0 { Seeds::Greedy } else { Seeds::Random });
         let mut population = Population::new(&neighbours, given, given.population);
