@@ -76,6 +76,7 @@ impl<'a> Cutter<'a> {
     ) -> Result<Option<Arc<Support>>> {
         let Task { problem, settings, .. } = self.task;
         let mut rounds = Rounds::new(problem, settings.rounds, effort, subproblem.needs_all_cuts);
+        rounds.is_awaited = self.has_helpers && self.task.budget.node_limit != Some(1);
         loop {
             let pricing = rounds.pricing(subproblem.lp.has_long_solves());
             let Some(solution) = self.solve(subproblem, pricing == Pricing::Full)? else {

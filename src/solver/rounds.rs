@@ -42,6 +42,8 @@ parameters!(
 const LARGE: usize = 1_000;
 /// The first cuts of the root change the LP most, and with it the edges that it needs.
 const EARLY_ROUNDS: usize = 4;
+/// A root's LP runs on one thread. After so many rounds it must gain far more to keep the others waiting.
+const LONG_ROOT: usize = 30;
 /// The rounds in which the last tier must show its worth.
 const TRIAL_ROUNDS: usize = 2;
 
@@ -76,6 +78,8 @@ pub(super) struct Rounds {
     pub(super) tier: Tier,
     /// The round in which that became the last of all, if it was not from the start.
     escalated: Option<usize>,
+    /// Whether other threads wait for its children.
+    pub(super) is_awaited: bool,
 }
 
 impl Rounds {
@@ -99,7 +103,8 @@ impl Rounds {
         } else if problem.stops() >= LARGE {
             parameters.pricing = 1;
         }
-        Self { parameters, effort, values: Vec::new(), is_integer: false, tier, escalated: None }
+        let (values, escalated) = (Vec::new(), None);
+        Self { parameters, effort, values, is_integer: false, tier, escalated, is_awaited: false }
     }
 
     /// The pricing of the next round. Beside long solves, it costs little.
@@ -177,6 +182,9 @@ impl Rounds {
             }
             Effort::Root if self.has_escalation_paid(cutoff) => {
                 (given.root_with_stars, given.root_gain)
+            }
+            Effort::Root if self.is_awaited && self.values.len() > LONG_ROOT => {
+                (given.root, 8.0 * given.root_gain)
             }
             Effort::Root => (given.root, given.root_gain),
             _ => (given.node, given.node_gain),
