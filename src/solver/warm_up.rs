@@ -1,7 +1,6 @@
 //! What the exact methods do before any LP: a good tour, and a bound from spanning trees.
 //!
-//! The two improve in turns of growing length, so that a run has both whenever it is stopped. Only
-//! a large problem takes several, because its LP will need long to do better.
+//! A large problem takes a second turn at both, because its LP will need long to do better.
 
 use super::bounds::degrees;
 use super::improver;
@@ -9,13 +8,17 @@ use super::incumbent::Incumbent;
 use super::tree_bound::TreeBound;
 use crate::proof::{Certificate, Step, UNIT};
 use crate::solver::checkpoint::Floor;
+use crate::solver::heuristics::eax::Evolution;
 use crate::solver::heuristics::{Ascent, LocalSearch, Neighbours, Opening};
 use crate::solver::problem::{
-    Budget, DEPOT, Ends, Event, Meter, Phase, Problem, Reversible, Stats, Task, Tour, seeded,
+    Budget, Cost, DEPOT, Ends, Event, Meter, Phase, Problem, Random, Reversible, Stats, Task, Tour,
+    seeded,
 };
 
-/// From this many stops on, a run is unlikely to get far with an LP or a population. So there are three turns.
-pub(super) const LARGE: usize = 12_000;
+/// From this many stops on, a run is unlikely to get far with an LP. So there are two turns.
+const LARGE: usize = 12_000;
+/// The LP is started once a sweep closes less than this share of the gap.
+const LEAST_GAIN: f64 = 0.04;
 
 pub(super) struct WarmUp<'a> {
     pub(super) incumbent: Incumbent<'a>,
@@ -57,16 +60,9 @@ pub(super) fn warm_up_from<'a>(
     // A plug-in's rows are checked against the best tour, so that should be good from the start.
     let is_worth_a_search =
         settings.heuristic.start && (!problem.is_small() || task.host.is_active());
-    let mut search = |tour: &mut Tour, neighbours: &Neighbours<'_>, kicks, meter: &mut Meter| {
-        meter.enter(Phase::Heuristic);
-        if is_worth_a_search && !budget.is_spent() {
-            let kicks = settings.local_search.scale(kicks);
-            *tour = LocalSearch::new(neighbours, &[]).improve(tour, kicks, &mut random, budget);
-        }
-    };
-    let turns = if ascent.is_some() && stops >= LARGE { 2 } else { 0 };
-    if turns > 0 && first_turn == 0 {
-        search(&mut tour, &neighbours, 0, &mut meter);
+    let turns = usize::from(ascent.is_some() && stops >= LARGE);
+    if is_worth_a_search && turns > 0 && first_turn == 0 {
+        tour = LocalSearch::new(&neighbours, &[]).improve(&tour, 0, &mut random, budget);
     }
     for turn in (first_turn..=turns).take_while(|_| !budget.is_spent()) {
         meter.enter(Phase::Ascent);
@@ -80,16 +76,51 @@ pub(super) fn warm_up_from<'a>(
         if let Some(ascent) = ascent.as_ref().filter(|_| turn > 0 && !budget.is_spent()) {
             neighbours.learn_from(ascent);
         }
-        // More would keep a middling problem waiting for its LP, and the populations that follow it.
-        let most = if improver::breeds(task) { 1_000 } else { 20_000 };
-        // Where ports bind, few solutions of the LP round to a good tour.
-        let effort = if problem.has_binding_ports() { 4 * effort } else { effort };
-        let few = (effort * stops * stops.clamp(300, 1_000) / 3_000).min(most);
-        search(&mut tour, &neighbours, if turns == 0 { few } else { stops << turn }, &mut meter);
+        meter.enter(Phase::Heuristic);
+        if is_worth_a_search && turns == 0 && !budget.is_spent() {
+            let kicks = first_kicks(task, effort);
+            tour = LocalSearch::new(&neighbours, &[]).improve(&tour, kicks, &mut random, budget);
+        } else if is_worth_a_search && turn > 0 {
+            let mut evolution = Evolution::new(problem, settings.eax);
+            // The first sweep is expected to close a quarter of the gap.
+            let mut gain = (tour.cost() - best.bound) / 4;
+            while settings.eax.share * gain as f64 > LEAST_GAIN * (tour.cost() - best.bound) as f64
+            {
+                gain = sweep(&mut evolution, &neighbours, &mut tour, &mut random, budget);
+                keep(&tour, &best, turn);
+            }
+        }
         keep(&tour, &best, turn + usize::from(!budget.is_spent()));
     }
     let incumbent = Incumbent::new(task, neighbours, tour, best.bound);
     Some(WarmUp { incumbent, stats: meter.finish() })
+}
+
+fn first_kicks(task @ Task { problem, settings, .. }: Task<'_>, effort: usize) -> usize {
+    // More would keep a middling problem waiting for its LP, and the populations that follow it.
+    let (stops, most) = (problem.stops(), if improver::breeds(task) { 1_000 } else { 20_000 });
+    // Where ports bind, few solutions of the LP round to a good tour.
+    let effort = if problem.has_binding_ports() { 4 * effort } else { effort };
+    settings.local_search.scale((effort * stops * stops.clamp(300, 1_000) / 3_000).min(most))
+}
+
+/// Improves all windows of a tour once, and returns the gain, or 0 if the budget runs out.
+fn sweep(
+    evolution: &mut Evolution,
+    neighbours: &Neighbours<'_>,
+    tour: &mut Tour,
+    random: &mut Random,
+    budget: &Budget<'_>,
+) -> Cost {
+    while !budget.is_spent() {
+        let step = evolution.step(neighbours, &|| tour.clone(), &[], random, budget);
+        *tour = step.tour;
+        budget.report(Event::Tour(tour.cost()));
+        if let Some(gain) = step.gain {
+            return gain;
+        }
+    }
+    0
 }
 
 /// The prices behind a bound, if it came from an ascent. Those of a plain tree are all alike.
@@ -108,8 +139,7 @@ fn bound_by_ascent(
     budget: &Budget<'_>,
 ) -> Option<Certificate> {
     if turn > 0 {
-        let first = 0.1 / turn as f32;
-        ascent.climb(100 << turn, [first, first / 30.0], budget);
+        ascent.climb(200, [0.1, 0.003], budget);
     }
     let mut tree =
         TreeBound::new(problem, &ascent.ends, |end| ascent.price(end), ascent.pairs(), budget)?;

@@ -136,8 +136,9 @@ test("the page and the program accept and refuse the same maze files", async (t)
     await page.setInputFiles("#maze-file", maze);
     await shows(page, "#notice", new RegExp(`^${basename(maze)}`));
     // Two numbers alone are also a table of one place, which only the program can read.
-    const hint = /; or the file is a table .*--game table reads$/;
     const message = stderr.slice(stderr.indexOf(basename(maze))).trim();
-    assert.equal(await page.textContent("#notice"), message.replace(hint, ""));
+    const [own, hint] = message.split("; or the file is a table");
+    assert.equal(hint !== undefined, contents === "3 2\n");
+    assert.equal(await page.textContent("#notice"), own);
   }
 });

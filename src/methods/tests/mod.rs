@@ -108,6 +108,8 @@ fn branch_cut_stays_exact_when_it_breeds_all_the_time() {
         let options = Options::default().threads(1 + seed as usize % 2).seed(seed).proof(true);
         let reference = solve(&instance, &options.clone().set("eax.share", 0).unwrap()).unwrap();
         let case = Case { instance, optimum: reference.score.unwrap().value(), text };
-        assert_proves(&case, &options.set("eax.share", 1000).unwrap());
+        let options = options.set("eax.share", 1000).unwrap();
+        assert_proves(&case, &options);
+        assert_proves(&case, &options.set("eax.window", 8).unwrap());
     }
 }

@@ -62,11 +62,7 @@ pub(crate) struct Ascent<'a> {
 impl<'a> Ascent<'a> {
     /// Whether trees say much about the tours of a problem.
     pub(crate) fn suits(problem: &Problem) -> bool {
-        problem.reversible() != Reversible::Nowhere
-            && !problem.has_gaps()
-            && !problem.has_optional_stops()
-            && !problem.has_binding_ports()
-            && problem.stops() > 3
+        problem.is_undirected() && problem.stops() > 3
     }
 
     /// `pairs` must hold a tour, or the prices could rise for ever. `None` if the budget runs out.
@@ -212,12 +208,17 @@ impl<'a> Ascent<'a> {
         let prices: Vec<_> = (0..self.ends.count() as End).map(|end| self.price(end)).collect();
         let weight =
             |edge: &Edge| edge.cost - prices[edge.ends[0] as usize] - prices[edge.ends[1] as usize];
-        let mut order: Vec<(f32, u32)> = self.edges.iter().map(weight).zip(0..).collect();
-        radsort::sort_by_key(&mut order, |&(weight, _)| weight);
+        // Only the lightest edge of a pair of stops can be in the tree.
+        let lightest = |edges: &[Edge]| {
+            let weighed = edges.iter().map(|edge| Edge { cost: weight(edge), ..*edge });
+            weighed.reduce(|best, edge| if edge.cost < best.cost { edge } else { best })
+        };
+        let mut order = Vec::with_capacity(self.pairs.len());
+        order.extend(self.edges.chunk_by(|a, b| a.stops == b.stops).filter_map(lightest));
+        radsort::sort_by_key(&mut order, |edge| edge.cost);
         let (mut forest, mut used) = (Dendrogram::new(self.problem.stops()), Vec::new());
         let mut merges = Vec::new();
-        for (weight, edge) in order {
-            let Edge { ends, stops, .. } = self.edges[edge as usize];
+        for Edge { ends, stops, cost: weight } in order {
             let roots = stops.map(|stop| forest.root(stop as usize));
             if forest.join(roots[0], roots[1], weight) {
                 merges.push((

@@ -5,7 +5,7 @@ use super::circuit::{Attachment, fits, leaves, only_leg};
 use super::iterated::Parameters;
 use super::slot::{BySlot, Folding, Slot};
 use crate::graph::{Lists, assignment_prices};
-use crate::solver::problem::{Budget, Cost, DEPOT, Ends, Problem, Reversible, Stop, Task};
+use crate::solver::problem::{Budget, Cost, DEPOT, Ends, Problem, Reversible, Stop, Task, Window};
 
 /// How many near stops are kept for each slot. Kicks use them all.
 const KEPT: usize = 24;
@@ -84,6 +84,30 @@ impl<'a> Neighbours<'a> {
         neighbours.spacing = (0..stops).map(spacing).collect();
         neighbours.price_last_leg();
         Some(neighbours)
+    }
+
+    /// The same neighbours, as far as they lie in a window. Its links have only their two stops.
+    pub(super) fn within<'w>(&self, window: &'w Window<'_>) -> Neighbours<'w> {
+        let Window { problem, originals, numbers, .. } = window;
+        let slots = || {
+            originals.iter().flat_map(|stop| stop.map_or([None; 2], |it| Slot::both(it).map(Some)))
+        };
+        let lists = |lists: &BySlot<Vec<Stop>>| {
+            let inside = |slot| lists[slot].iter().filter_map(|&stop| numbers[stop]).collect();
+            BySlot(slots().map(|slot| slot.map(inside).unwrap_or_default()).collect())
+        };
+        Neighbours {
+            problem,
+            ends: Ends::new(problem, problem.reversible()),
+            parameters: self.parameters,
+            potentials: BySlot(
+                slots().map(|slot| slot.map_or(0, |it| self.potentials[it])).collect(),
+            ),
+            near: lists(&self.near),
+            tried: lists(&self.tried),
+            outliers: lists(&self.outliers),
+            spacing: originals.iter().map(|stop| stop.map_or(1.0, |it| self.spacing[it])).collect(),
+        }
     }
 
     /// The last leg of a path is often free. This makes it look as dear as a usual leg.

@@ -7,7 +7,6 @@ mod guided;
 use super::heuristics::eax;
 use super::incumbent::Incumbent;
 use super::lp::{Model, Support};
-use super::warm_up::LARGE;
 use crate::solver::problem::{Budget, Cost, Random, Task};
 use breeding::Breeding;
 use guided::Guided;
@@ -15,10 +14,7 @@ use guided::Guided;
 /// Whether branch-and-cut gets its tours from populations. Children inherit ports, so where those
 /// bind the local search does better.
 pub(super) fn breeds(Task { problem, settings, .. }: Task<'_>) -> bool {
-    eax::suits(problem)
-        && !problem.has_binding_ports()
-        && problem.stops() < LARGE
-        && settings.eax.share > 0.0
+    eax::suits(problem) && !problem.has_binding_ports() && settings.eax.share > 0.0
 }
 
 /// What the LP has come to.
@@ -58,13 +54,18 @@ impl<'a> Improver<'a> {
 
     /// Takes in more of the LP's work, and searches if that has earned it.
     pub(super) fn keep_pace(&mut self, lp_work: u64, guide: Guide<'_>, budget: &Budget<'_>) {
-        let is_due = match &mut self.search {
+        let mut is_due = self.earn(lp_work, guide);
+        while is_due && !budget.is_spent() {
+            self.search(guide, budget);
+            is_due = matches!(self.search, Search::Breeding(_)) && self.earn(0, guide);
+        }
+    }
+
+    fn earn(&mut self, lp_work: u64, guide: Guide<'_>) -> bool {
+        match &mut self.search {
             Search::None => false,
             Search::Breeding(breeding) => breeding.earn(lp_work, guide, self.incumbent),
             Search::Guided(guided) => guided.earn(lp_work, guide, self.incumbent.settings),
-        };
-        if is_due {
-            self.search(guide, budget);
         }
     }
 

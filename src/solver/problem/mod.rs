@@ -8,6 +8,7 @@ mod legs;
 mod stats;
 mod task;
 mod tour;
+mod window;
 
 pub(crate) use super::parameters::Settings;
 pub(crate) use budget::{Budget, Event, Random, seeded};
@@ -18,6 +19,7 @@ pub(crate) use stats::{Meter, Phase};
 pub use stats::{Stats, Termination};
 pub(crate) use task::{Outcome, Task};
 pub(crate) use tour::Tour;
+pub(crate) use window::Window;
 
 pub(crate) type Cost = i64;
 /// A stop's number. The depot is stop 0.
@@ -111,6 +113,14 @@ impl Problem {
         self.stops() <= 130
             && self.sites.iter().all(|&site| site == Site::required(1))
             && !self.has_gaps()
+    }
+
+    /// Whether its tours are just the orders of all stops, in which any stretch may be reversed.
+    pub(crate) fn is_undirected(&self) -> bool {
+        self.reversible != Reversible::Nowhere
+            && !self.has_gaps()
+            && !self.has_optional_stops
+            && !self.has_binding_ports
     }
 
     pub(crate) fn switch(&self) -> Switch {

@@ -54,8 +54,15 @@ impl Tour {
             return Self::from_port(problem, order, 0);
         }
         let pairs = visits.iter().zip(visits.iter().cycle().skip(1));
-        let legs: Vec<_> = pairs.map(|(&from, &to)| problem.leg(from, to)).collect();
-        let travel = legs.iter().map(|leg| leg.weight()).sum();
+        Self::along(problem, order, pairs.map(|(&from, &to)| problem.leg(from, to)).collect())
+    }
+
+    /// The tour that takes just these legs, each from the stop at its place in `order`.
+    pub(super) fn along(problem: &Problem, order: Vec<Stop>, legs: Vec<Leg>) -> Self {
+        let price = if let Switch::Price(price) = problem.switch() { price } else { 0 };
+        let cost =
+            |(leg, next): (&Leg, &Leg)| leg.weight() + price * Cost::from(leg.enter != next.leave);
+        let travel = legs.iter().zip(legs.iter().cycle().skip(1)).map(cost).sum();
         Self::of_legs(problem, order, legs, travel)
     }
 

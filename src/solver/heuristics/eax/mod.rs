@@ -1,52 +1,40 @@
 //! A genetic algorithm with edge assembly crossover (EAX), after Nagata and Kobayashi (2013).
 //!
-//! In each generation the tours are paired at random. A tour A tries children that take the legs of
-//! its partner B along an AB-cycle, and is replaced by the child that gains most for the entropy
-//! that it costs the population. Once single cycles gain no more, children take blocks of cycles.
+//! A [`Population`] breeds until its tours agree. An [`Evolution`] is a series of them, each of which
+//! takes in the best tour so far.
 
 mod child;
 mod cycles;
 mod entropy;
+mod evolution;
 mod mating;
+mod population;
+mod regions;
 mod seeds;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Mutex;
-
-use rand::RngExt;
-use rand::seq::SliceRandom;
-
-use super::circuit::{Circuit, leaves};
-use super::slot::Slot;
-use super::{LocalSearch, Neighbours, Opening};
-use crate::graph::Lists;
-use crate::solver::incumbent::lock;
+use super::{LocalSearch, Opening};
 use crate::solver::parameters::parameters;
-use crate::solver::problem::{Budget, Event, Problem, Random, Stop, Task, Tour, seeded};
-use child::Assembly;
-use cycles::Cycles;
-use entropy::Frequencies;
-use mating::{Mating, Strategy};
-pub(crate) use seeds::{Hint, Seeds};
+use crate::solver::problem::{Event, Problem, Task, Tour, seeded};
+pub(crate) use evolution::Evolution;
 
 parameters!(Parameters {
-    /// The tours in each population of the method eax, as far as 2 million stops in all allow
-    population: usize = 100, 2..=10000;
-    /// The most populations of that method. It ends sooner when one finds no better tour
-    runs: usize = 4, 1..=10000;
-    /// The children that a tour tries in each generation
+    /// The tours in the first population; half as many again if windows follow it
+    first: usize = 20, 2..=10000;
+    /// The most tours in any later one, as far as 2 million stops in all allow
+    population: usize = 200, 2..=10000;
+    /// The method eax ends when this many populations on all stops have found no better tour, one after another
+    runs: usize = 3, 1..=10000;
+    /// The children that a tour tries in each generation; twice as many in a window
     children: usize = 20, 1..=1000;
     /// A stage ends after this many generations in a row that change under a fifth of the tours
     patience: usize = 5, 1..=10000;
-    /// The tours in the first population of branch-cut. Later ones grow to 200
-    first: usize = 20, 2..=10000;
+    /// The stops in a window. A problem has windows if it has more than twice as many
+    window: usize = 1_000, 4..=2500;
     /// A factor on the share of its work that branch-cut gives to populations; 0 for none
     share: f64 = 1.0, 0.0..=1000.0;
 });
-
-/// The stops of all tours of a population together, which then take about 120 MB.
-const MAX_STOPS: usize = 2_000_000;
 
 /// Whether EAX can serve a problem. Its tours must all have the same stops.
 pub(crate) fn suits(problem: &Problem) -> bool {
@@ -55,146 +43,14 @@ pub(crate) fn suits(problem: &Problem) -> bool {
 
 /// The `eax` method. `None` if the budget runs out before there is a tour.
 pub(crate) fn eax(task: Task<'_>) -> Option<Tour> {
-    let Task { settings, budget, .. } = task;
+    let Task { problem, settings, budget, .. } = task;
     let Opening { neighbours, tour, .. } = Opening::new(task)?;
-    let (given, mut random) = (settings.eax, seeded(budget.seed));
+    let (mut evolution, mut random) = (Evolution::new(problem, settings.eax), seeded(budget.seed));
     // This is the result if the budget runs out among the first seeds.
     let mut best = LocalSearch::new(&neighbours, &[]).improve(&tour, 0, &mut random, budget);
-    for run in (0..given.runs).take_while(|_| !budget.is_spent()) {
-        let (cost, seeds) = (best.cost(), if run == 0 { Seeds::Greedy } else { Seeds::Random });
-        let mut population = Population::new(&neighbours, given, given.population);
-        best = population.evolve(best, (seeds, &[]), &mut random, budget);
-        if run > 0 && best.cost() == cost {
-            break;
-        }
+    while evolution.failures < settings.eax.runs && !budget.is_spent() {
+        best = evolution.step(&neighbours, &|| best.clone(), &[], &mut random, budget).tour;
+        budget.report(Event::Tour(best.cost()));
     }
     Some(best)
-}
-
-pub(crate) struct Population<'a> {
-    neighbours: &'a Neighbours<'a>,
-    parameters: Parameters,
-    /// See [`Neighbours::for_merging`].
-    near: Lists<(u32, i32)>,
-    size: usize,
-    /// Each thread locks the two that it mates.
-    tours: Vec<Mutex<Circuit<'a>>>,
-    frequencies: Frequencies,
-    /// A measure of the time spent that does not depend on the clock.
-    pub(crate) work: u64,
-    /// The pairs of stops that its tours joined at the end of the first stage.
-    pub(crate) union: Vec<(Stop, Stop)>,
-}
-
-impl<'a> Population<'a> {
-    /// It has no tours yet.
-    pub(crate) fn new(neighbours: &'a Neighbours<'a>, parameters: Parameters, size: usize) -> Self {
-        let stops = neighbours.problem.stops();
-        let size = size.min(MAX_STOPS / stops);
-        Self {
-            neighbours,
-            parameters,
-            near: neighbours.for_merging(),
-            size,
-            tours: Vec::new(),
-            frequencies: Frequencies::new(stops, neighbours.folding(), size + 1),
-            work: 0,
-            union: Vec::new(),
-        }
-    }
-
-    /// Breeds from some seeds until the tours agree, and returns the best of them and `best`. That
-    /// tour joins only for the second stage, or its children would soon be all there is.
-    pub(crate) fn evolve(
-        &mut self,
-        mut best: Tour,
-        (seeds, hints): (Seeds, &[Hint]),
-        random: &mut Random,
-        budget: &Budget<'_>,
-    ) -> Tour {
-        let earlier = best.clone();
-        for (tour, links) in seeds.make(self.neighbours, hints, self.size, random, budget) {
-            self.work += 3 * links + 30 * tour.order().len() as u64;
-            self.admit(&tour);
-        }
-        self.improve(&mut best, budget);
-        // Fewer stops have no two tours that cycles could tell apart.
-        for strategy in
-            [Strategy::Single, Strategy::Block].into_iter().filter(|_| earlier.order().len() > 3)
-        {
-            let mut idle = 0;
-            while idle < self.parameters.patience && !budget.is_spent() {
-                let changed = self.breed(strategy, random, budget);
-                idle = if 5 * changed < self.size { idle + 1 } else { 0 };
-                self.improve(&mut best, budget);
-            }
-            if strategy == Strategy::Single {
-                self.end_first_stage(&earlier);
-            }
-        }
-        best
-    }
-
-    fn end_first_stage(&mut self, earlier: &Tour) {
-        let pair = |(a, b, _): (Slot, Slot, _)| match leaves(&self.neighbours.ends, a, b) {
-            true => (a.stop(), b.stop()),
-            false => (b.stop(), a.stop()),
-        };
-        self.union = self.frequencies.all().map(pair).collect();
-        if self.tours.iter().any(|tour| lock(tour).cost >= earlier.cost()) {
-            self.admit(earlier);
-        }
-    }
-
-    /// Replaces `best` if one of the tours is better.
-    fn improve(&self, best: &mut Tour, budget: &Budget<'_>) {
-        let cheapest = self.tours.iter().min_by_key(|tour| lock(tour).cost).map(lock);
-        let better = cheapest.filter(|it| it.cost < best.cost()).map(|it| it.tour());
-        if let Some(tour) = better.filter(|tour| tour.cost() < best.cost()) {
-            budget.report(Event::Tour(tour.cost()));
-            *best = tour;
-        }
-    }
-
-    fn admit(&mut self, tour: &Tour) {
-        let Neighbours { problem, ends, .. } = self.neighbours;
-        let tour = Circuit::new(problem, ends, tour);
-        let legs = Slot::all(problem.stops()).zip(tour.mates()).filter(|(a, b)| a < b);
-        legs.for_each(|(a, &b)| self.frequencies.count([a, b], 1));
-        self.tours.push(tour.into());
-    }
-
-    fn mating(&self, strategy: Strategy) -> Mating<'_> {
-        let neighbours @ Neighbours { problem, .. } = self.neighbours;
-        Mating {
-            problem,
-            strategy,
-            children: self.parameters.children,
-            frequencies: &self.frequencies,
-            cycles: Cycles::new(problem.stops(), neighbours.folding()),
-            assembly: Assembly::new(neighbours, &self.near),
-        }
-    }
-
-    /// One generation, whose result is the same on any number of threads. Returns how many tours
-    /// it has changed.
-    fn breed(&mut self, strategy: Strategy, random: &mut Random, budget: &Budget<'_>) -> usize {
-        self.tours.shuffle(random);
-        let seeds: Vec<u64> = (0..self.tours.len() / 2).map(|_| random.random()).collect();
-        let pair = |mating: &mut Mating<'_>, index: usize| {
-            let [mut a, mut b] = [0, 1].map(|side| lock(&self.tours[2 * index + side]));
-            let random = &mut seeded(seeds[index]);
-            let changes = [mating.mate(&mut a, &b, random), mating.mate(&mut b, &a, random)];
-            (changes, std::mem::take(&mut mating.assembly.work))
-        };
-        let mut changed = 0;
-        for (changes, work) in
-            budget.map(seeds.len(), || self.mating(strategy), pair).unwrap_or_default()
-        {
-            changed += changes.iter().filter(|changes| !changes.is_empty()).count();
-            changes.iter().flatten().for_each(|it| self.frequencies.count(it.slots, it.count));
-            self.work += work + self.neighbours.problem.stops() as u64;
-        }
-        changed
-    }
 }

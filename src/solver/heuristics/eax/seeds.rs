@@ -5,13 +5,13 @@ use rustc_hash::FxHashSet;
 
 use crate::solver::heuristics::slot::Slot;
 use crate::solver::heuristics::{LocalSearch, Neighbours, patch};
-use crate::solver::problem::{Budget, Random, Stop, Tour, seeded};
+use crate::solver::problem::{Budget, Random, Stop, Tour, Window, seeded};
 
 /// A pair of stops, with the share of good tours that are thought to go from the one to the other.
 pub(crate) type Hint = ((Stop, Stop), f64);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Seeds {
+pub(super) enum Seeds {
     /// Tours that keep close to the hints, and descend only where they leave them. They are quick to make.
     Rounded,
     /// Good tours, which soon agree.
@@ -19,9 +19,31 @@ pub(crate) enum Seeds {
     /// Nearly random ones after 2-opt. They take about three times as long, but hold legs that no
     /// greedy tour has, such as the right ones between clusters.
     Random,
+    /// Greedy tours that lean to the hints, and descend only where they leave them.
+    Varied,
 }
 
 impl Seeds {
+    /// About what a population of these seeds takes, for each stop of each tour.
+    pub(super) fn work(self) -> f64 {
+        match self {
+            Self::Rounded | Self::Varied => 300.0,
+            Self::Greedy => 600.0,
+            Self::Random => 1_800.0,
+        }
+    }
+
+    /// Weak hints for the tour that a window was cut from, and sure ones for its links.
+    pub(super) fn hints_in(Window { originals, .. }: &Window<'_>) -> Vec<Hint> {
+        /// No noise outweighs this share.
+        const FIXED: f64 = 1e9;
+        let hint = |from: Stop| {
+            let to = (from + 1) % originals.len();
+            ((from, to), if originals[from].and(originals[to]).is_some() { 0.3 } else { FIXED })
+        };
+        (0..originals.len()).map(hint).collect()
+    }
+
     /// `count` tours, or none if the budget runs out. Each comes with the links that its descent tried.
     pub(super) fn make(
         self,
@@ -36,10 +58,12 @@ impl Seeds {
         // the links of a chain, and how many of the nearest stops are added to those that moves try.
         let (noise, pull, links, near) = match self {
             Self::Rounded => (3.0, 3.5, 2, 0),
-            Self::Greedy => (6.0, 3.0, 3, 0),
+            Self::Greedy | Self::Varied => (6.0, 3.0, 3, 0),
             Self::Random => (20.0, 3.0, 1, 8),
         };
-        let sure = hints.iter().filter(|&&(_, share)| self == Self::Rounded && share > 0.99);
+        let sure = hints
+            .iter()
+            .filter(|&&(_, share)| self == Self::Varied || (self == Self::Rounded && share > 0.99));
         let sure: FxHashSet<_> = sure.map(|&(pair, _)| pair).collect();
         let nearest = |from| {
             neighbours.near[Slot::departure(from)].iter().take(near).map(move |&to| (from, to))

@@ -2,9 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use super::mating::Strategy;
+use super::population::Population;
+use super::regions::regions;
+use super::seeds::Seeds;
 use super::*;
+use crate::solver::heuristics::Neighbours;
+use crate::solver::heuristics::circuit::Circuit;
 use crate::solver::heuristics::tests::{assert_cost_is_true, for_random_tours};
-use crate::solver::problem::Cost;
+use crate::solver::incumbent::lock;
+use crate::solver::problem::{Budget, Cost, Random, Window};
 
 fn population<'a>(neighbours: &'a Neighbours<'a>, random: &mut Random) -> Population<'a> {
     let mut population = Population::new(neighbours, Parameters::DEFAULT, 6);
@@ -74,4 +81,37 @@ fn generations_keep_the_costs_and_the_frequencies_true() {
         }
     });
     assert!(changed > 300, "{changed}");
+}
+
+#[test]
+fn a_tour_of_a_window_gains_as_much_when_it_is_spliced_in() {
+    let (mut gains, mut links) = (0, 0);
+    for_random_tours(|problem, budget, tour, random| {
+        let Some(neighbours) =
+            Neighbours::new(Task::new(problem, budget)).filter(|_| problem.is_undirected())
+        else {
+            return;
+        };
+        let regions = regions(&neighbours, &tour, 12, random);
+        let mut covered = regions.concat();
+        covered.sort_unstable();
+        assert_eq!(covered, Vec::from_iter(1..problem.stops()));
+        for stops in &regions {
+            let window = Window::new(problem, &tour, stops, budget).unwrap();
+            let (within, old) = (neighbours.within(&window), window.tour());
+            let seeds = (Seeds::Varied, &Seeds::hints_in(&window)[..]);
+            let mut population = Population::new(&within, Parameters::DEFAULT, 6);
+            let inner = population.evolve(old.clone(), seeds, random, budget);
+            let spliced = window.splice(&tour, &inner).unwrap();
+            let circuit = Circuit::new(problem, &neighbours.ends, &spliced);
+            assert_cost_is_true(problem, &circuit);
+            // Elsewhere the window has only a guess for a far leg.
+            if problem.is_tabulated() {
+                assert_eq!(tour.cost() - spliced.cost(), old.cost() - inner.cost());
+            }
+            gains += usize::from(spliced.cost() < tour.cost());
+            links += window.originals.iter().skip(1).filter(|it| it.is_none()).count();
+        }
+    });
+    assert!(gains > 100 && links > 500, "{gains} {links}");
 }
