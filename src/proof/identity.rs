@@ -31,6 +31,9 @@ pub(crate) struct Scaling {
     /// Whether places that repeat another are one stop with it, where that changes no optimum.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) merged: bool,
+    /// Whether a length that falls just short of a whole cost is rounded up to it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) nudged: bool,
 }
 
 impl Scaling {

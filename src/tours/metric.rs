@@ -100,7 +100,7 @@ impl Metric {
         match self {
             Self::Exact { .. } => norm(difference(a, b)),
             Self::GreatCircle => MEAN_RADIUS * angle(a, b),
-            _ => Ruler { metric: self, factor: 1.0 }.cost(a, b) as f64,
+            _ => Ruler { metric: self, factor: 1.0, nudge: 0.0 }.cost(a, b) as f64,
         }
     }
 
@@ -136,6 +136,8 @@ impl Metric {
 pub(super) struct Ruler {
     pub(super) metric: Metric,
     pub(super) factor: f64,
+    /// What is added to an exact length times the factor, before that is rounded down.
+    pub(super) nudge: f64,
 }
 
 impl Ruler {
@@ -157,7 +159,7 @@ impl Ruler {
             Metric::PseudoEuclidean => up((square / 10.0).sqrt()),
             Metric::Geographic => kilometres(a, b) as Cost,
             Metric::GeographicMetres => (1e3 * TSPLIB_RADIUS * angle(a, b) + 1.0) as Cost,
-            Metric::Exact { .. } => (square.sqrt() * self.factor) as Cost,
+            Metric::Exact { .. } => (square.sqrt() * self.factor + self.nudge) as Cost,
             Metric::GreatCircle => (MEAN_RADIUS * angle(a, b) * self.factor) as Cost,
         }
     }

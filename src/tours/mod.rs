@@ -165,7 +165,7 @@ impl Network {
     }
 
     fn ruler(&self, metric: Metric) -> Ruler {
-        Ruler { metric, factor: self.scale.factor }
+        Ruler { metric, factor: self.scale.factor, nudge: self.scale.nudge() }
     }
 
     /// What the leg between two nodes costs in the problem, unless there is none or it is left out.

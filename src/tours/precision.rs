@@ -6,7 +6,8 @@
 
 use std::collections::BTreeSet;
 
-use super::scale::{Kept, MAX_COST_BESIDE_GAPS, Scale, power_of_ten};
+use super::metric::{Metric, Ruler};
+use super::scale::{Kept, MAX_COST_BESIDE_GAPS, NUDGE, Scale, power_of_ten};
 use super::{MAX_NODES, Network, Weights};
 use crate::graph::UnionFind;
 use crate::instance::Replay;
@@ -19,7 +20,8 @@ const TOLERANCE: f64 = 1e-5;
 const MARGIN: f64 = 1.001;
 
 impl Network {
-    /// The scale that a network begins with. It is the plain one, unless some numbers dwarf all others.
+    /// The scale that a network begins with. It is the plain one, unless some numbers dwarf all others
+    /// or the points lie on a decimal grid.
     pub(super) fn natural_scale(&self) -> Scale {
         let plain = self.plain_scale();
         if plain.is_exact {
@@ -27,7 +29,7 @@ impl Network {
         }
         let length = self.length_below_a_jump();
         if length.is_none() && plain.exponent >= 0 && !self.matrix().contains(&f64::INFINITY) {
-            return plain;
+            return self.nudged(plain).unwrap_or(plain);
         }
         let scale = self.scale_for(length.unwrap_or(f64::INFINITY), |kept| {
             let exponent = kept.finest_exponent(MAX_COST_BESIDE_GAPS);
@@ -36,6 +38,26 @@ impl Network {
         });
         let is_plain = scale.scaling.limit.is_none() && !scale.is_exact;
         if is_plain && scale.exponent == plain.exponent { plain } else { scale }
+    }
+
+    /// The same scale with a nudge, if that makes many legs equal again. On a grid with a pitch of 2.54,
+    /// some scale to 25399999.99 and others to 25400000, and a search would have to tell them apart.
+    fn nudged(&self, plain: Scale) -> Option<Scale> {
+        /// Fewer points are solved at once anyway, and their proof stays in an older format.
+        const LEAST_POINTS: usize = 50;
+        let Weights::Coordinates(metric @ Metric::Exact { .. }, _) = self.weights else {
+            return None;
+        };
+        let mut points = self.prepared.clone();
+        points.sort_by(|a, b| a.partial_cmp(b).expect("coordinates are numbers"));
+        let is_even = |three: &[_], nudge| {
+            let ruler = Ruler { metric, factor: plain.factor, nudge };
+            ruler.cost(three[0], three[1]) == ruler.cost(three[1], three[2])
+        };
+        let mended = points.windows(3).filter(|it| is_even(it, NUDGE) && !is_even(it, 0.0)).count();
+        (points.len() >= LEAST_POINTS && 20 * mended > points.len()).then_some(())?;
+        self.scale_by(Scaling { exponent: Some(plain.exponent), nudged: true, ..plain.scaling })
+            .ok()
     }
 
     /// The finest scale for routes of at most this length, with their missed prizes. Rounded costs
@@ -56,7 +78,7 @@ impl Network {
             }
         };
         let limit = (!kept.is_all()).then_some(limit as Cost);
-        self.scale_by(Scaling { exponent: Some(exponent), limit, merged: false })
+        self.scale_by(Scaling { exponent: Some(exponent), limit, ..Scaling::default() })
             .unwrap_or_else(|_| self.plain_scale())
     }
 

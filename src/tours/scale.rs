@@ -6,7 +6,7 @@
 
 use std::f64::consts::PI;
 
-use super::metric::{MEAN_RADIUS, corners, difference, norm};
+use super::metric::{MEAN_RADIUS, Metric, corners, difference, norm};
 use super::{MAX_NODES, Network, Origin, Weights};
 use crate::proof::Scaling;
 use crate::solver::problem::{Cost, MAX_COST};
@@ -24,6 +24,9 @@ const MAX_GLOBE_EXPONENT: i32 = 8;
 /// The usual limit for rounded costs where legs are missing. The local search takes a missing leg for
 /// one of twice [`MAX_COST`], and it must not prefer that to a long detour.
 pub(super) const MAX_COST_BESIDE_GAPS: Cost = 10_000_000;
+
+/// Far above the error of a scaled length, and far below a unit.
+pub(super) const NUDGE: f64 = 1.0 / 1_024.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Scale {
@@ -63,7 +66,7 @@ fn largest(values: impl Iterator<Item = f64>) -> f64 {
 impl Scale {
     /// Lengths that are their own costs.
     pub(super) const WHOLE: Self = Self {
-        scaling: Scaling { exponent: None, limit: None, merged: false },
+        scaling: Scaling { exponent: None, limit: None, merged: false, nudged: false },
         exponent: 0,
         factor: 1.0,
         largest_kept: f64::INFINITY,
@@ -79,7 +82,11 @@ impl Scale {
     #[inline]
     pub(super) fn cost(self, length: f64) -> Cost {
         let scaled = length * self.factor;
-        (if self.is_exact { scaled.round() } else { scaled.floor() }) as Cost
+        (if self.is_exact { scaled.round() } else { (scaled + self.nudge()).floor() }) as Cost
+    }
+
+    pub(super) fn nudge(self) -> f64 {
+        if self.scaling.nudged { NUDGE } else { 0.0 }
     }
 }
 
@@ -183,6 +190,10 @@ impl Network {
         let kept = Kept { network: self, up_to };
         if matches!(self.weights, Weights::Coordinates(metric, _) if metric.is_rounded()) {
             refusal("does not apply, because the distances are whole by definition")
+        } else if scaling.nudged
+            && !matches!(self.weights, Weights::Coordinates(Metric::Exact { .. }, _))
+        {
+            refusal("is nudged, and the lengths are not those of points in a plane or in space")
         } else if scaling.limit.is_some_and(|limit| !(0..=MAX_LIMIT).contains(&limit)) {
             refusal("has a limit that is negative or too large")
         } else if kept.largest() > 0.0 && exponent > kept.finest_exponent(MAX_COST) {
@@ -249,8 +260,8 @@ impl Network {
             return value;
         }
         // Each term is off by a few roundings of the numbers that it came from, and by one of the sum.
-        let slack =
-            self.sets.len() as f64 * f64::EPSILON * (16.0 * self.scale.magnitude + value.abs());
+        let error = f64::EPSILON * (16.0 * self.scale.magnitude + value.abs());
+        let slack = self.sets.len() as f64 * (error + self.scale.nudge() / self.scale.factor);
         if value < slack && self.least_cost() == 0 { 0.0 } else { value - slack }
     }
 

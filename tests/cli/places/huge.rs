@@ -224,3 +224,15 @@ fn a_proof_may_claim_nothing_of_the_routes_that_its_scale_leaves_out() {
         chemman().args(["verify", file]).arg(forged).assert().code(1).stdout(contains(message));
     }
 }
+
+#[test]
+fn equal_legs_of_a_decimal_grid_cost_the_same() {
+    let point = |index: u32| [index / 8, index % 8].map(|it| f64::from(it * 254) / 100.0);
+    let grid = chemman::Places::plane(Vec::from_iter((0..64).map(point))).build().unwrap();
+    let solution = chemman::solve(&grid, &chemman::Options::default().proof(true)).unwrap();
+    assert_eq!(solution.status, chemman::Status::Optimal);
+    assert_eq!(solution.score.unwrap().value(), 64 * 25_400_000);
+    let bound = solution.length_bound.unwrap();
+    assert!(bound < 162.56 && bound > 162.559_999, "{bound}");
+    assert_eq!(solution.proof.unwrap().verify(&grid).ok(), solution.bound);
+}
