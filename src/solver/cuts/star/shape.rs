@@ -8,8 +8,8 @@ use crate::graph::Lists;
 use crate::solver::lp::{LpRow, Model};
 use crate::solver::problem::Stop;
 
-/// More would make the row's coefficients large, and gain little.
-pub(super) const MAX_HANDLES: usize = 30;
+/// Parallel lines of stops need about one for each stop of a line.
+pub(super) const MAX_HANDLES: usize = 120;
 
 /// For each stop, its neighbours in the support graph with the value between them.
 pub(super) type Around = Lists<(Stop, f64)>;
@@ -26,7 +26,7 @@ pub(super) struct Tooth {
     /// How many of them are at each level.
     counts: [u16; MAX_HANDLES + 1],
     /// A bit for each level that has any.
-    held: u32,
+    held: u128,
     /// What crosses it, less 2.
     pub(super) slack: f64,
     pub(super) weight: u8,
@@ -61,7 +61,7 @@ impl Tooth {
     fn remove(&mut self, stop: Stop, level: u8) {
         self.members.retain(|&member| member != stop);
         self.counts[usize::from(level)] -= 1;
-        self.held &= !(u32::from(self.counts[usize::from(level)] == 0) << level);
+        self.held &= !(u128::from(self.counts[usize::from(level)] == 0) << level);
     }
 }
 
@@ -183,7 +183,7 @@ impl<'a> Shape<'a> {
         self.seats.iter_mut().for_each(|seat| seat.level = self.handles - seat.level);
         for tooth in &mut self.teeth {
             tooth.counts[..=self.handles.into()].reverse();
-            tooth.held = tooth.held.reverse_bits() >> (31 - self.handles);
+            tooth.held = tooth.held.reverse_bits() >> (u128::BITS - 1 - u32::from(self.handles));
         }
     }
 
