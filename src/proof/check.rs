@@ -1,7 +1,14 @@
 //! Walks a proof's tree, and checks that its leaves cover every tour and show the bound.
+//!
+//! Threads share the steps below the root in blocks. Each walks down to its block on its own, and
+//! passes over the subtrees that end before it.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
+use rayon::prelude::*;
+
+use super::chains::Shortcuts;
 use super::format::{Branch, Multipliers, Step, UNIT};
 use super::legs::{Leg, Legs};
 use super::prices::{Gains, Prices};
@@ -14,7 +21,14 @@ use crate::solver::problem::Cost;
 /// of legs between 5,000 stops.
 const MAX_LEGS: usize = 1 << 26;
 
+/// The blocks for each thread. Each repeats the steps above it, and more of them share the work better.
+const BLOCKS: usize = 3;
+
+/// A step's line, and what is wrong with it.
+type Fault = (usize, String);
+
 /// A branch on the way from the root to the current node.
+#[derive(Clone)]
 struct Turn<'a> {
     branch: &'a Branch,
     line: usize,
@@ -25,44 +39,104 @@ struct Turn<'a> {
     live: Option<usize>,
 }
 
+#[derive(Clone)]
 struct Checker<'a> {
     legs: &'a Legs<'a>,
     /// The first `live` of these are the legs that a tour of this node below the bound could use.
     /// Until a step has dropped some, there is no list and all legs are live.
     listed: Vec<Leg>,
     live: Option<usize>,
+    /// Legs that are not live anywhere.
+    shortcuts: Option<&'a Shortcuts<'a>>,
     bound: Cost,
-    cuts: Vec<Source<'a>>,
+    /// Each with its line.
+    cuts: &'a [(usize, Source<'a>)],
     path: Vec<Turn<'a>>,
     is_complete: bool,
 }
 
-/// Checks that no tour costs less than `bound`. An error holds the line of the failing step.
-pub(super) fn tree(
-    legs: &Legs<'_>,
-    bound: Cost,
-    steps: &[(usize, Step)],
-) -> Result<(), (usize, String)> {
-    let mut checker = Checker {
+/// Checks that no tour costs less than `bound`. Of several faults it gives the first.
+pub(super) fn tree(legs: &Legs<'_>, bound: Cost, steps: &[(usize, Step)]) -> Result<(), Fault> {
+    let last_line = steps.last().map_or(1, |step| step.0);
+    let (shortcuts, mut steps) = match steps {
+        [(line, Step::Chains(chains)), rest @ ..] => {
+            let invalid = |why| (*line, format!("the chains are invalid: {why}"));
+            (Some(Shortcuts::new(chains, legs).map_err(invalid)?), rest)
+        }
+        _ => (None, steps),
+    };
+    let (cuts, fault) = valid_cuts(legs, steps);
+    if let Some((line, _)) = fault {
+        steps = &steps[..steps.partition_point(|step| step.0 < line)];
+    }
+    let mut root = Checker {
         legs,
+        shortcuts: shortcuts.as_ref(),
         listed: Vec::new(),
         live: None,
         bound,
-        cuts: Vec::new(),
+        cuts: &cuts,
         path: Vec::new(),
         is_complete: false,
     };
-    for (line, step) in steps {
-        checker.step(step, *line).map_err(|why| (*line, why))?;
-    }
-    match checker.path.last() {
-        _ if checker.is_complete => Ok(()),
-        Some(turn) => {
-            let side = if turn.is_upper { "upper" } else { "lower" };
-            Err((turn.line, format!("the {side} child of this branch is missing")))
+    let first = steps.iter().position(|step| matches!(step.1, Step::Branch(_)));
+    let (own, below) = steps.split_at(first.unwrap_or(steps.len()));
+    own.iter().try_for_each(|(line, step)| root.step(step, *line).map_err(|why| (*line, why)))?;
+
+    let (ends, count) = (subtree_ends(below), BLOCKS * rayon::current_num_threads());
+    let count = if count == BLOCKS { 1 } else { count.min(below.len().max(1)) };
+    let check = |index: usize| {
+        let mut checker = root.clone();
+        let [start, end] = [index, index + 1].map(|it| it * below.len() / count);
+        checker.walk(below, &ends, start..end)?;
+        if index + 1 == count && fault.is_none() { checker.conclude(last_line) } else { Ok(()) }
+    };
+    let first = (0..count).into_par_iter().find_map_first(|index| check(index).err());
+    first.or(fault).map_or(Ok(()), Err)
+}
+
+/// The cuts before the first that is invalid, each with its line, and the fault of that one.
+fn valid_cuts<'a>(
+    legs: &Legs<'_>,
+    steps: &'a [(usize, Step)],
+) -> (Vec<(usize, Source<'a>)>, Option<Fault>) {
+    let check = |(line, step): &'a (usize, Step)| match step {
+        Step::Cut(cut) => Some((*line, Source::new(Text::Cut(cut), &legs.stops))),
+        _ => None,
+    };
+    let mut cuts = Vec::new();
+    for (line, row) in steps.par_iter().filter_map(check).collect::<Vec<_>>() {
+        match row {
+            Ok(row) => cuts.push((line, row)),
+            Err(why) => {
+                let why = format!("cut {} is invalid: {why}", cuts.len());
+                return (cuts, Some((line, why)));
+            }
         }
-        None => Err((steps.last().map_or(1, |step| step.0), "the proof has no leaf".into())),
     }
+    (cuts, None)
+}
+
+/// For each step, where the subtree of its node ends. That of an unfinished one is beyond all steps.
+fn subtree_ends(steps: &[(usize, Step)]) -> Vec<usize> {
+    let mut ends = vec![usize::MAX; steps.len()];
+    // The steps of each node above this one, and whether its lower child is done.
+    let (mut path, mut first) = (Vec::new(), 0);
+    for (next, (_, step)) in (1..).zip(steps) {
+        match step {
+            Step::Branch(_) => path.push((first..next, false)),
+            Step::Leaf(_) | Step::Tree(_) => {
+                ends[first..next].fill(next);
+                while let Some((node, _)) = path.pop_if(|node| node.1) {
+                    ends[node].fill(next);
+                }
+                path.last_mut().into_iter().for_each(|node| node.1 = true);
+            }
+            _ => continue,
+        }
+        first = next;
+    }
+    ends
 }
 
 fn overflow() -> String {
@@ -74,22 +148,50 @@ fn ensure_few(legs: usize) -> Checked<()> {
 }
 
 impl<'a> Checker<'a> {
+    /// Checks a block of steps, and those above it.
+    fn walk(
+        &mut self,
+        steps: &'a [(usize, Step)],
+        ends: &[usize],
+        block: Range<usize>,
+    ) -> Result<(), Fault> {
+        let mut at = 0;
+        while let Some((line, step)) = steps[..block.end].get(at) {
+            let is_passed = ends[at] <= block.start;
+            let done = if is_passed { self.end_node() } else { self.step(step, *line) };
+            done.map_err(|why| (*line, why))?;
+            at = if is_passed { ends[at] } else { at + 1 };
+        }
+        Ok(())
+    }
+
+    /// After the last step.
+    fn conclude(&self, last_line: usize) -> Result<(), Fault> {
+        match self.path.last() {
+            _ if self.is_complete => Ok(()),
+            Some(turn) => {
+                let side = if turn.is_upper { "upper" } else { "lower" };
+                Err((turn.line, format!("the {side} child of this branch is missing")))
+            }
+            None => Err((last_line, "the proof has no leaf".into())),
+        }
+    }
+
     fn step(&mut self, step: &'a Step, line: usize) -> Checked<()> {
         ensure(!self.is_complete, || "this step comes after the last leaf".into())?;
         match step {
-            Step::Cut(cut) => {
-                let row = Source::new(Text::Cut(cut), &self.legs.stops)
-                    .map_err(|why| format!("cut {} is invalid: {why}", self.cuts.len()))?;
-                self.cuts.push(row);
-            }
+            Step::Cut(_) => {}
             Step::Branch(branch) => {
                 let row = Source::new(Text::Lower(branch), &self.legs.stops)
                     .map_err(|why| format!("the branch is invalid: {why}"))?;
                 self.path.push(Turn { branch, line, is_upper: false, row, live: self.live });
             }
-            Step::Reduce(multipliers) => self.reduce(&self.prices(multipliers)?)?,
-            Step::Leaf(multipliers) => self.close(self.least_cost(&self.prices(multipliers)?)?)?,
+            Step::Reduce(multipliers) => self.reduce(&self.prices(multipliers, line)?)?,
+            Step::Leaf(multipliers) => {
+                self.close(self.least_cost(&self.prices(multipliers, line)?)?)?
+            }
             Step::Tree(tree) => self.close(spanning::least_cost(self.legs, tree)?)?,
+            Step::Chains(_) => return Err("only the first step may give chains".into()),
         }
         Ok(())
     }
@@ -105,6 +207,11 @@ impl<'a> Checker<'a> {
             let shown = value.div_euclid(UNIT) + i128::from(value.rem_euclid(UNIT) > 0);
             format!("the leaf shows a cost of only {shown}, not {}", self.bound)
         })?;
+        self.end_node()
+    }
+
+    /// Goes on to the node that follows this one's subtree.
+    fn end_node(&mut self) -> Checked<()> {
         while self.path.pop_if(|turn| turn.is_upper).is_some() {}
         match self.path.last_mut() {
             Some(turn) => {
@@ -163,11 +270,14 @@ impl<'a> Checker<'a> {
         let take = |(leg, cost): (Leg, Option<i128>)| meet(leg, cost.ok_or_else(overflow)?);
         match self.live {
             Some(live) => self.listed[..live].iter().copied().filter_map(pick).try_for_each(take),
-            None => self.legs.scan(&prices.reach(limit), pick, take),
+            None => {
+                let is_live = |it: &(Leg, _)| self.shortcuts.iter().all(|all| !all.contains(it.0));
+                self.legs.scan(&prices.reach(limit), |leg| pick(leg).filter(is_live), take)
+            }
         }
     }
 
-    fn prices(&self, multipliers: &Multipliers) -> Checked<Prices<'a>> {
+    fn prices(&self, multipliers: &Multipliers, line: usize) -> Checked<Prices<'a>> {
         let (Multipliers { enter, leave, cuts, branches }, stops) = (multipliers, &self.legs.stops);
         ensure(
             [enter, leave].iter().all(|list| list.is_empty() || list.len() == stops.count()),
@@ -186,13 +296,15 @@ impl<'a> Checker<'a> {
         // A cut that is mentioned many times is built once.
         let mut totals = BTreeMap::new();
         for &(number, multiplier) in cuts {
-            ensure(number < self.cuts.len(), || format!("cut {number} is not defined"))?;
+            ensure(self.cuts.get(number).is_some_and(|cut| cut.0 < line), || {
+                format!("cut {number} is not defined")
+            })?;
             ensure(multiplier >= 0, || format!("the multiplier of cut {number} is negative"))?;
             let total: &mut i128 = totals.entry(number).or_default();
             *total = total.checked_add(multiplier).ok_or_else(overflow)?;
         }
         for (number, multiplier) in totals {
-            prices.add(&*self.cuts[number].row(stops)?, multiplier).ok_or_else(overflow)?;
+            prices.add(&*self.cuts[number].1.row(stops)?, multiplier).ok_or_else(overflow)?;
         }
         Ok(prices)
     }

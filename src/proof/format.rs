@@ -70,12 +70,15 @@ pub(crate) enum Step {
     Leaf(Multipliers),
     /// A spanning tree shows the bound for every tour.
     Tree(Tree),
+    /// Drops, for the whole tree, the legs that pass over stops of these chains. Only the first step can.
+    Chains(Chains),
 }
 
 impl Step {
     /// The first version of the format that has this kind of step.
     pub(super) fn version(&self) -> u64 {
         match self {
+            Self::Chains(_) | Self::Cut(Cut::Local { .. }) => 3,
             Self::Tree(_) | Self::Cut(Cut::Star { .. }) => 2,
             Self::Cut(Cut::Comb { anchors, .. }) if !anchors.is_empty() => 2,
             _ => 1,
@@ -90,6 +93,15 @@ pub(crate) struct Tree {
     pub(crate) prices: Vec<i64>,
     /// For each stop. No leg is taken to weigh more than the higher level of its two stops.
     pub(crate) levels: Vec<i64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Chains {
+    /// Of each chain, in order.
+    pub(crate) stops: Vec<Vec<Stop>>,
+    /// Only legs of at most this cost lead along a chain.
+    pub(crate) longest: u32,
 }
 
 /// A set of ends: all those of some stops, and some more.
@@ -130,6 +142,17 @@ pub(crate) enum Cut {
         /// The stops that lie in exactly one handle, in exactly two, and so on.
         layers: Vec<Vec<Stop>>,
         teeth: Vec<Vec<Stop>>,
+    },
+    Local {
+        /// Nodes 1, 2 and so on. All other ends are node 0.
+        nodes: Vec<Set>,
+        /// For each node, the coefficient of a leg to each node up to itself.
+        weights: Vec<Vec<u16>>,
+        anchors: Vec<Stop>,
+        least: u16,
+        /// Stops, each with the coefficient of its switch.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        switches: Vec<(Stop, u16)>,
     },
 }
 

@@ -5,6 +5,7 @@
 //! (`prices`, `spanning`) and walks the tree (`check`), all in integers.
 
 mod ceiling;
+mod chains;
 mod check;
 mod format;
 mod graph;
@@ -22,7 +23,7 @@ mod tests;
 #[cfg(test)]
 mod work_tests;
 
-pub(crate) use format::{Branch, Cut, Multipliers, Step, Tree, UNIT, quote};
+pub(crate) use format::{Branch, Chains, Cut, Multipliers, Step, Tree, UNIT, quote};
 pub(crate) use format::{Fees, Set};
 pub(crate) use graph::{Costs, Moves, Near, StateGraph, StateSpace, Travel};
 pub(crate) use identity::{Identity, Scaling};

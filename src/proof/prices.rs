@@ -79,7 +79,7 @@ impl<'a> Prices<'a> {
                 costs[stop].iter_mut().try_for_each(|cost| add(cost, multiplier, -times))?;
             }
         }
-        let formula = row.formula;
+        let formula = row.formula.clone();
         for (end, place) in row.places() {
             add(&mut self.loads[end], multiplier, formula.coefficient([place, Place::default()]))?;
             add(&mut self.shares[end], multiplier, formula.share(place))?;

@@ -35,10 +35,11 @@ impl Text<'_> {
         serde_json::to_vec(&self).expect("a step is plain data").len()
     }
 
-    fn build(self, stops: &Stops) -> Checked<Inequality> {
+    fn build(self, is_known: bool, stops: &Stops) -> Checked<Inequality> {
         #[cfg(test)]
         BUILT.set(BUILT.get() + self.len());
         match self {
+            Self::Cut(cut) if is_known => Inequality::of_known_cut(cut, stops),
             Self::Cut(cut) => Inequality::of_cut(cut, stops),
             Self::Lower(branch) => Inequality::of_branch(branch, false, stops),
             Self::Upper(branch) => Inequality::of_branch(branch, true, stops),
@@ -47,6 +48,7 @@ impl Text<'_> {
 }
 
 /// A row whose conditions hold.
+#[derive(Clone)]
 pub(super) enum Source<'a> {
     Short(Text<'a>),
     Kept(Box<Inequality>),
@@ -54,14 +56,14 @@ pub(super) enum Source<'a> {
 
 impl<'a> Source<'a> {
     pub(super) fn new(text: Text<'a>, stops: &Stops) -> Checked<Self> {
-        let row = text.build(stops)?;
+        let row = text.build(false, stops)?;
         let is_long = text.len() > LONG * stops.of_end.len();
         Ok(if is_long { Self::Kept(Box::new(row)) } else { Self::Short(text) })
     }
 
     pub(super) fn row(&self, stops: &Stops) -> Checked<Cow<'_, Inequality>> {
         match self {
-            Self::Short(text) => text.build(stops).map(Cow::Owned),
+            Self::Short(text) => text.build(true, stops).map(Cow::Owned),
             Self::Kept(row) => Ok(Cow::Borrowed(row)),
         }
     }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use rand::RngExt;
 use rand::seq::{IndexedMutRandom, IndexedRandom, SliceRandom};
 
-use super::format::{Branch, Cut, Fees, Set, Tree, UNIT};
+use super::chains::Shortcuts;
+use super::format::{Branch, Chains, Cut, Fees, Set, Tree, UNIT};
 use super::legs::{Leg, MAX_REACH};
 use super::prices::{Gains, Prices};
 use super::rules::Inequality;
@@ -170,6 +171,38 @@ fn random_star(stops: &Stops, random: &mut Random) -> Cut {
     Cut::Star { layers, teeth }
 }
 
+/// Random weights between the stops and some of their ends, with the largest right side that the checker accepts.
+fn random_local(stops: &Stops, random: &mut Random) -> Cut {
+    let mut nodes = vec![Set::default(); random.random_range(1..9)];
+    for stop in 0..stops.count() {
+        if random.random_bool(0.6) {
+            nodes.choose_mut(random).unwrap().stops.push(stop);
+        } else {
+            stops.ends(stop).for_each(|end| nodes.choose_mut(random).unwrap().ends.push(end));
+        }
+    }
+    let mut weights: Vec<Vec<_>> = (1..=nodes.len())
+        .map(|row| (0..row).map(|_| random.random_range(0..5)).collect())
+        .collect();
+    weights[0][0] = 0;
+    let anchors: Vec<_> = (0..stops.count())
+        .filter(|&stop| random.random_bool(if stops.prizes[stop].is_none() { 0.9 } else { 0.05 }))
+        .collect();
+    let switches: Vec<_> =
+        (0..stops.count()).map(|stop| (stop, random.random_range(0..4))).collect();
+    let cut = |least| Cut::Local {
+        nodes: nodes[1..].to_vec(),
+        weights: weights.clone(),
+        anchors: anchors.clone(),
+        least,
+        switches: switches.clone(),
+    };
+    cut((1..)
+        .take_while(|&least| Inequality::of_cut(&cut(least), stops).is_ok())
+        .last()
+        .unwrap_or(0))
+}
+
 /// A cut that the checker accepts, with its fees lowered for as long as it does.
 fn random_cut(stops: &Stops, random: &mut Random) -> Option<(Cut, Inequality)> {
     let [set, _] = random_sets(stops, random);
@@ -178,7 +211,8 @@ fn random_cut(stops: &Stops, random: &mut Random) -> Option<(Cut, Inequality)> {
         switches: (0..stops.count()).map(|stop| (stop, random.random_range(0..3))).collect(),
         ends: (0..stops.of_end.len()).map(|end| (end, 2)).collect(),
     };
-    let mut cut = match random.random_range(0..10usize) {
+    let mut cut = match random.random_range(0..11usize) {
+        10 => random_local(stops, random),
         8 | 9 => random_star(stops, random),
         0 => Cut::Switch { set, stop: inside },
         1 | 2 => Cut::Subtour { set, inside, outside, fees },
@@ -239,7 +273,7 @@ fn the_cheapest_tour_over_the_checkers_legs_is_never_beaten_by_a_route() {
 fn every_accepted_cut_holds_for_every_tour() {
     let mut tight = BTreeMap::new();
     for_each_case(|instance, legs, tours, random| {
-        for (cut, mut row) in (0..700).filter_map(|_| random_cut(legs.stops, random)) {
+        for (cut, mut row) in (0..800).filter_map(|_| random_cut(legs.stops, random)) {
             let holds = |row: &Inequality| tours.iter().all(|tour| tour.obeys(row, legs));
             assert!(holds(&row), "{cut:?}\n{}", instance.game.canonical());
             row.rhs += 1;
@@ -247,6 +281,7 @@ fn every_accepted_cut_holds_for_every_tour() {
                 Cut::Subtour { .. } => "subtour",
                 Cut::Switch { .. } => "switch",
                 Cut::Star { .. } => "star",
+                Cut::Local { .. } => "local",
                 Cut::Comb { anchors, .. } if !anchors.is_empty() => "anchored",
                 Cut::Comb { teeth, .. } if teeth.is_empty() => "parity",
                 Cut::Comb { .. } => "comb",
@@ -256,7 +291,9 @@ fn every_accepted_cut_holds_for_every_tour() {
     });
     // Slack cuts would hold under a careless checker too.
     assert!(
-        ["subtour", "switch", "parity", "comb", "anchored"].iter().all(|kind| tight[kind] >= 100),
+        ["subtour", "switch", "parity", "comb", "anchored", "local"]
+            .iter()
+            .all(|kind| tight[kind] >= 100),
         "{tight:?}"
     );
 }
@@ -313,6 +350,108 @@ fn faulty_stars_and_anchors_are_refused() {
             .contains("stop 0 is not wholly")
     );
     assert!(refusal(city, &comb(r#""teeth":[],"splits":[1]"#)).contains("a split is optional"));
+}
+
+#[test]
+fn faulty_local_cuts_are_refused() {
+    let verdict = |file: &str, changes: serde_json::Value| {
+        // The comb of the nine cities, whose teeth are each two nodes.
+        let mut cut = serde_json::json!({
+            "nodes": [[[0]], [[1]], [[2]], [[3]], [[4]], [[5]]],
+            "weights": [[0], [2, 0], [2, 2, 0], [2, 2, 2, 0], [1, 1, 3, 3, 0], [1, 3, 1, 3, 2, 0], [1, 3, 3, 1, 2, 2, 0]],
+            "anchors": [0, 1, 2, 3, 4, 5, 6],
+            "least": 10,
+        });
+        changes.as_object().unwrap().iter().for_each(|(key, value)| cut[key] = value.clone());
+        let cut = serde_json::from_value(serde_json::json!({"local": cut})).unwrap();
+        let instance = Instance::open(file).unwrap();
+        Inequality::of_cut(&cut, &Stops::new(&instance.routing("test").unwrap().state_graph()))
+            .err()
+    };
+    let cities = "mazes/nine.tsp";
+    assert_eq!(verdict(cities, serde_json::json!({})), None);
+    for (file, changes, why) in [
+        (cities, r#"{"least":11}"#, "a walk weighs only 10"),
+        (cities, r#"{"anchors":[0,1,3,4,5,6]}"#, "a walk weighs only"),
+        (cities, r#"{"anchors":[]}"#, "from 1 to 13 anchors"),
+        (cities, r#"{"anchors":[0,1,1]}"#, "listed twice"),
+        (cities, r#"{"anchors":[0,9]}"#, "no required stop"),
+        ("mazes/agent/streets-60.agent", "{}", "anchor 1 is no required stop"),
+        (cities, r#"{"nodes":[[[0]],[[0]]],"weights":[[0],[1,0],[1,1,0]]}"#, "in two nodes"),
+        (cities, r#"{"nodes":[[[0]]],"weights":[[0],[1]]}"#, "no triangle"),
+        (cities, r#"{"nodes":[],"weights":[[2]]}"#, "within node 0"),
+        (cities, r#"{"switches":[[9,1]]}"#, "no stop 9"),
+    ] {
+        let refusal = verdict(file, serde_json::from_str(changes).unwrap());
+        assert!(refusal.as_ref().is_some_and(|it| it.contains(why)), "{refusal:?} for {changes}");
+    }
+}
+
+#[test]
+fn accepted_chains_leave_a_cheapest_tour() {
+    let (mut thinned, mut refused) = (0, 0);
+    for seed in 0..60 {
+        let random = &mut seeded(seed);
+        let mut cells = *b"s##ccccc....";
+        cells.shuffle(random);
+        let rows = cells.chunks([12, 6, 4][seed as usize % 3]).collect::<Vec<_>>().join(&b'\n');
+        with_legs(&Instance::parse("chemman", rows).unwrap(), |legs| {
+            let mut cheapest = tours(legs, &[]);
+            let least = cheapest.iter().map(|tour| tour.cost).min().unwrap();
+            cheapest.retain(|tour| tour.cost == least);
+            for _ in 0..100 {
+                let mut chain = |_| {
+                    let mut stops = Vec::from_iter(1..legs.stops.count());
+                    stops.shuffle(random);
+                    stops.split_off(random.random_range(0..4usize).min(2))
+                };
+                let chains =
+                    Chains { stops: (0..=seed % 2).map(&mut chain).collect(), longest: 20 };
+                let Ok(shortcuts) = Shortcuts::new(&chains, legs.source) else {
+                    refused += 1;
+                    continue;
+                };
+                let is_lost =
+                    |tour: &&Tour| tour.legs.iter().any(|&leg| shortcuts.contains(legs.all[leg]));
+                let lost = cheapest.iter().filter(is_lost).count();
+                assert!(lost < cheapest.len(), "{chains:?}, seed {seed}");
+                thinned += usize::from(lost > 0);
+            }
+        });
+    }
+    assert!(thinned > 50 && refused > 50, "{thinned} thinned, {refused} refused");
+}
+
+#[test]
+fn faulty_chains_are_refused() {
+    let refusal = |file: &str, steps: &[&str]| {
+        let instance = Instance::open(file).unwrap();
+        let (game, hash) = (instance.game(), instance.hash());
+        let header = serde_json::json!({
+            "format": "chemman-proof", "version": 3, "game": game, "instance": hash, "bound": 0,
+        });
+        let steps = steps.iter().map(|it| format!(r#"{{"chains":{{"stops":{it},"longest":9}}}}"#));
+        let text =
+            format!("{header}\n{}\n{{\"leaf\":{{}}}}\n\"end\"", Vec::from_iter(steps).join("\n"));
+        super::Proof::read(text.as_bytes(), "p")
+            .unwrap()
+            .verify(&instance)
+            .err()
+            .map(|it| it.to_string())
+    };
+    let maze = "mazes/arcade.in";
+    assert_eq!(refusal(maze, &["[[1,2,3],[2,4,3]]"]), None);
+    for (file, steps, why) in [
+        (maze, &["[[1,2,3]]", "[[4,5,6]]"][..], "line 3: only the first step"),
+        (maze, &["[[1,2,3],[4,3,5]]"], "stop 3 is inside chain 1, and in an earlier one"),
+        (maze, &["[[1,2,1]]"], "in chain 0 twice"),
+        (maze, &["[[0,1,2]]"], "stop 0 is no coin"),
+        (maze, &["[[1,2,999]]"], "stop 999 is no coin"),
+        (maze, &["[[1,2]]"], "fewer than three"),
+        ("mazes/nine.tsp", &["[[1,2,3]]"], "only a maze"),
+    ] {
+        assert!(refusal(file, steps).is_some_and(|it| it.contains(why)), "{why}");
+    }
 }
 
 #[test]

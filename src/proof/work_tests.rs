@@ -1,4 +1,4 @@
-//! The checker's work is linear in the size of the proof.
+//! The checker's work is linear in the size of the proof, and threads share it without loss.
 
 use serde_json::json;
 
@@ -14,9 +14,11 @@ fn work(instance: &Instance, bound: i64, steps: &[String]) -> Result<usize> {
         "game": instance.game(), "instance": instance.hash(), "bound": bound,
     });
     let text = format!("{header}\n{}\n\"end\"", steps.join("\n"));
-    BUILT.set(0);
-    Proof::read(text.as_bytes(), "p")?.verify(instance)?;
-    Ok(BUILT.get().div_ceil(text.len()))
+    // Each thread has a count of its own.
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+        Proof::read(text.as_bytes(), "p")?.verify(instance)?;
+        Ok(BUILT.get().div_ceil(text.len()))
+    })
 }
 
 #[test]
@@ -72,4 +74,26 @@ fn a_deep_tree_takes_no_stack_and_builds_no_row_above_its_leaves() {
     let tree = json!({"tree": {"prices": vec![0; 10], "levels": [0, 0]}});
     steps.extend(vec![tree.to_string(); DEPTH + 1]);
     assert_eq!(work(&maze, 0, &steps).unwrap(), 1);
+}
+
+#[test]
+fn any_number_of_threads_finds_the_same_first_fault() {
+    let maze = Instance::open("tests/proofs/open-22.in").unwrap();
+    let text = std::fs::read_to_string("tests/proofs/open-22.proof").unwrap();
+    let lines: Vec<_> = text.lines().collect();
+    let pools =
+        [1, 2, 9].map(|it| rayon::ThreadPoolBuilder::new().num_threads(it).build().unwrap());
+    let mut faults = std::collections::BTreeSet::new();
+    for at in 1..lines.len() - 1 {
+        let weak = r#"{"leaf":{}}"#;
+        for new in [&[][..], &[weak], &[lines[at], lines[at]], &[lines[at], weak]] {
+            let text = [&lines[..at], new, &lines[at + 1..]].concat().join("\n");
+            let proof = Proof::read(text.as_bytes(), "p").unwrap();
+            let verdict = || proof.verify(&maze).map_err(|error| error.to_string());
+            let [one, two, nine] = pools.each_ref().map(|pool| pool.install(verdict));
+            assert!(one == two && one == nine, "{one:?}, {two:?}, {nine:?}");
+            faults.extend(one.err());
+        }
+    }
+    assert!(faults.len() > lines.len(), "{faults:?}");
 }

@@ -75,7 +75,7 @@ impl<'a> Cutter<'a> {
         watch: &mut dyn FnMut(&Arc<Support>, &mut Subproblem<'_>),
     ) -> Result<Option<Arc<Support>>> {
         let Task { problem, settings, .. } = self.task;
-        let mut rounds = Rounds::new(problem, settings.rounds, effort, subproblem.needs_all_cuts);
+        let mut rounds = Rounds::new(problem, settings, effort, subproblem.needs_all_cuts);
         rounds.is_awaited = self.has_helpers && self.task.budget.node_limit != Some(1);
         loop {
             let pricing = rounds.pricing(subproblem.lp.has_long_solves());
@@ -110,7 +110,7 @@ impl<'a> Cutter<'a> {
         }
     }
 
-    /// The cuts of a round. If the usual ones have stalled or run out, it may turn to the last tier.
+    /// The cuts of a round. If the usual ones have stalled or run out, it may turn to slower tiers.
     fn find_cuts(
         &mut self,
         subproblem: &mut Subproblem<'_>,
@@ -122,10 +122,7 @@ impl<'a> Cutter<'a> {
             cuts = self.separate(subproblem, solution, rounds.tier);
         }
         let usual_leg = || self.incumbent.usual_leg() as f64;
-        if cuts.is_empty()
-            && self.task.settings.cuts.star
-            && rounds.escalate(self.cutoff(), usual_leg)
-        {
+        while cuts.is_empty() && rounds.escalate(self.cutoff(), usual_leg) {
             cuts = self.separate(subproblem, solution, rounds.tier);
         }
         subproblem.needs_all_cuts |= rounds.has_escalation_paid(self.cutoff());

@@ -105,7 +105,7 @@ pub(crate) fn root_lp(task: Task<'_>, subtours_only: bool) -> Result<Option<Root
     if task.host.takes_up_directions() { cut_root(task, effort, MARGIN, read) } else { Ok(first) }
 }
 
-/// The set of a cut, or its handles and then its teeth. A general row has none.
+/// The set of a cut, or its handles and then its teeth, or its nodes. A general row has none.
 fn sets_of(row: &LpRow, notation: &Notation<'_>, legend: &Legend) -> Vec<Vec<usize>> {
     let ends = &notation.model.ends;
     let whole = |stops: &[Stop]| stops.iter().flat_map(|&stop| ends.of(stop)).collect::<Vec<End>>();
@@ -114,6 +114,9 @@ fn sets_of(row: &LpRow, notation: &Notation<'_>, legend: &Legend) -> Vec<Vec<usi
         Some(Cut::Star { layers, teeth }) => {
             let handles = (0..layers.len()).map(|level| whole(&layers[level..].concat()));
             handles.chain(teeth.iter().map(|tooth| whole(tooth))).collect()
+        }
+        Some(Cut::Local { nodes, .. }) => {
+            nodes.iter().map(|node| notation.read_set(node)).collect()
         }
         Some(_) => {
             let teeth = row.dominoes().into_iter().map(|halves| halves.concat());

@@ -1,7 +1,7 @@
 //! When the cutting of a subproblem prices, turns to slower cuts, and stops, by the course of its LP's value.
 
 use super::cuts::Tier;
-use super::parameters::parameters;
+use super::parameters::{Cuts, Settings, parameters};
 use crate::solver::problem::Problem;
 
 parameters!(
@@ -19,12 +19,14 @@ parameters!(
         node_gain: f64 = 0.06, 0.0..=1.0;
         /// The root tries stars if the other cuts leave a gap of more than this many usual legs, or 4 times that in a small problem
         star_gap: f64 = 0.3, 0.0..=1000.0;
-        /// A node tries stars if its depth is a multiple of this
+        /// A node tries stars, and then local cuts, if its depth is a multiple of this
         star_depth: u64 = 5, 1..=1000;
-        /// The share of the gap that the first two rounds with stars must close
+        /// The share of the gap that the first two rounds with stars or local cuts must close
         star_trial_gain: f64 = 0.02, 0.0..=1.0;
         /// Stars have paid, and are sought in all nodes below, once they close this share of the gap
         star_gain: f64 = 0.4, 0.0..=1.0;
+        /// The root tries local cuts if stars leave a gap of more than this many usual legs, or 4 times that in a small problem
+        local_gap: f64 = 0.5, 0.0..=1000.0;
         /// A cut leaves the LP after more than this many solves without a dual; at most 1 in a GTSP
         patience: u32 = 3, 0..=1000;
         /// Below 1,000 stops, legs are priced once in this many rounds
@@ -42,10 +44,13 @@ parameters!(
 const LARGE: usize = 1_000;
 /// The first cuts of the root change the LP most, and with it the edges that it needs.
 const EARLY_ROUNDS: usize = 4;
-/// A root's LP runs on one thread. After so many rounds it must gain far more to keep the others waiting.
+/// After so many rounds a root is long. Its combs are tailing off, so it seeks stars too. And as its
+/// LP runs on one thread, it must gain far more to keep the others waiting.
 const LONG_ROOT: usize = 30;
-/// The rounds in which the last tier must show its worth.
+/// The rounds in which a slower tier must show its worth.
 const TRIAL_ROUNDS: usize = 2;
+/// Local cuts are dear, so they must keep up their gain over this few rounds of the root.
+const LOCAL_ROUNDS: usize = 5;
 
 /// How much pricing a round has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -69,6 +74,7 @@ pub(super) enum Effort {
 
 pub(super) struct Rounds {
     parameters: Parameters,
+    cuts: Cuts,
     effort: Effort,
     /// The LP's value in each round.
     values: Vec<f64>,
@@ -76,7 +82,7 @@ pub(super) struct Rounds {
     is_integer: bool,
     /// The last tier of cuts that is sought.
     pub(super) tier: Tier,
-    /// The round in which that became the last of all, if it was not from the start.
+    /// The round in which it turned to that tier, if it has turned to any.
     escalated: Option<usize>,
     /// Whether other threads wait for its children.
     pub(super) is_awaited: bool,
@@ -85,13 +91,14 @@ pub(super) struct Rounds {
 impl Rounds {
     pub(super) fn new(
         problem: &Problem,
-        mut parameters: Parameters,
+        settings: &Settings,
         effort: Effort,
         needs_all_cuts: bool,
     ) -> Self {
+        let (mut parameters, cuts) = (settings.rounds, settings.cuts);
         let tier = match effort {
             Effort::Subtours => Tier::Basic,
-            _ if needs_all_cuts => Tier::Last,
+            _ if needs_all_cuts => Tier::Stars,
             _ => Tier::Ranked,
         };
         // Where ports bind, a round has many cuts.
@@ -100,11 +107,21 @@ impl Rounds {
         }
         if problem.is_small() {
             parameters.star_gap *= 4.0;
+            parameters.local_gap *= 4.0;
         } else if problem.stops() >= LARGE {
             parameters.pricing = 1;
         }
         let (values, escalated) = (Vec::new(), None);
-        Self { parameters, effort, values, is_integer: false, tier, escalated, is_awaited: false }
+        Self {
+            parameters,
+            cuts,
+            effort,
+            values,
+            is_integer: false,
+            tier,
+            escalated,
+            is_awaited: false,
+        }
     }
 
     /// The pricing of the next round. Beside long solves, it costs little.
@@ -128,6 +145,11 @@ impl Rounds {
     pub(super) fn note(&mut self, value: f64, is_integer: bool) {
         self.values.push(value);
         self.is_integer = is_integer;
+        let is_long = self.effort == Effort::Root && self.values.len() == LONG_ROOT;
+        if is_long && self.tier == Tier::Ranked && self.cuts.star {
+            // The others have not stalled, so this counts as if its trial were over.
+            (self.tier, self.escalated) = (Tier::Stars, Some(LONG_ROOT - TRIAL_ROUNDS - 2));
+        }
     }
 
     fn value(&self) -> f64 {
@@ -152,24 +174,30 @@ impl Rounds {
         self.values.len() > self.parameters.unguided && self.values.len().is_multiple_of(2)
     }
 
-    /// Turns to the last tier of cuts, if that is still to be tried. The root does if its gap is
+    /// Turns to the next tier of cuts, if there is one to be tried. The root does if its gap is
     /// more than a few branchings would close. A tree that grows deep tries again.
     pub(super) fn escalate(&mut self, cutoff: f64, usual_leg: impl FnOnce() -> f64) -> bool {
+        let given = self.parameters;
+        let (tier, gap) = match self.tier {
+            Tier::Ranked if self.cuts.star => (Tier::Stars, given.star_gap),
+            Tier::Ranked | Tier::Stars if self.cuts.has_locals() => (Tier::Local, given.local_gap),
+            _ => return false,
+        };
         let escalates = self.may_stop()
-            && self.tier == Tier::Ranked
             && match self.effort {
-                Effort::Node { depth } => depth % self.parameters.star_depth == 0,
-                _ => (cutoff - self.value()) / usual_leg() > self.parameters.star_gap,
+                Effort::Node { depth } => depth % given.star_depth == 0,
+                _ => (cutoff - self.value()) / usual_leg() > gap,
             };
         if escalates {
-            (self.tier, self.escalated) = (Tier::Last, Some(self.values.len() - 1));
+            (self.tier, self.escalated) = (tier, Some(self.values.len() - 1));
         }
         escalates
     }
 
-    /// Whether the last tier has closed a good part of the gap that the others left.
+    /// Whether stars have closed a good part of the gap that the other cuts left.
     pub(super) fn has_escalation_paid(&self, cutoff: f64) -> bool {
-        let before = self.escalated.map(|round| self.values[round]);
+        let before =
+            self.escalated.filter(|_| self.tier == Tier::Stars).map(|round| self.values[round]);
         before.is_some_and(|it| self.value() - it > self.parameters.star_gain * (cutoff - it))
     }
 
@@ -180,6 +208,7 @@ impl Rounds {
             _ if self.escalated.is_some() && values.len() == TRIAL_ROUNDS + 1 => {
                 (TRIAL_ROUNDS, given.star_trial_gain)
             }
+            Effort::Root if self.tier == Tier::Local => (LOCAL_ROUNDS, given.root_gain),
             Effort::Root if self.has_escalation_paid(cutoff) => {
                 (given.root_with_stars, given.root_gain)
             }

@@ -24,7 +24,7 @@ pub(super) struct Subproblem<'a> {
     pub(super) live: Live,
     /// They cost at least this.
     pub(super) bound: Cost,
-    /// Whether the last tier of cuts has paid here or above, so that every round seeks it.
+    /// Whether stars have paid here or above, so that every round seeks them.
     pub(super) needs_all_cuts: bool,
     /// What those two facts rest on, in order.
     pub(super) dual_bounds: Vec<DualBound>,

@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 
 use super::cases::{self, Case};
 use super::{assert_proves, assert_sound, solve};
-use crate::instance::Instance;
+use crate::instance::{Instance, Kind, Recipe};
 use crate::methods::Options;
 use crate::solver::problem::{MAX_COST, Random, Settings, Stats, Termination, seeded};
 
@@ -54,6 +54,32 @@ fn random_settings_are_sound_on_instances_that_need_a_tree() {
             usize::from(solution.termination == Termination::Proven && solution.stats.depth > 1);
     }
     assert!(proven_trees > 5, "{proven_trees}");
+}
+
+#[test]
+fn chains_change_no_optimum_and_their_proofs_verify() {
+    let (mut chained, folder) = (0, tempfile::tempdir().unwrap());
+    let arcade = |seed| {
+        let recipe = Recipe { style: "arcade", items: Some(30 + seed as usize), seed, size: None };
+        let text = Kind::named("chemman").unwrap().make(recipe).unwrap();
+        let instance = Instance::parse("chemman", &text).unwrap();
+        let best = solve(&instance, &Options::default().set("dominance", false).unwrap()).unwrap();
+        Case { instance, optimum: best.score.unwrap().value(), text }
+    };
+    let small = (0..300).map(|seed| cases::maze(&mut seeded(seed)));
+    for (case, seed) in small.chain((0..30).map(arcade)).zip(0..) {
+        let keys = ["chains.least_stops", "chains.least_share"];
+        let options = Options::default().threads(1).set("folding", seed % 4 > 0).unwrap();
+        let options = keys.iter().fold(options, |it, key| it.set(key, 0).unwrap());
+        let path = folder.path().join(seed.to_string());
+        assert_sound(&case, &options.checkpoint(&path).node_limit(1));
+        // The checkpoint has the chains, whatever the settings say now.
+        let solution = assert_proves(&case, &Options::default().checkpoint(&path).proof(true));
+        let mut proof = Vec::new();
+        solution.proof.unwrap().write(&mut proof).unwrap();
+        chained += usize::from(String::from_utf8(proof).unwrap().contains("{\"chains\":"));
+    }
+    assert!(chained > 60, "{chained}");
 }
 
 #[test]

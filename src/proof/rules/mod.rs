@@ -10,11 +10,13 @@
 //! cutting planes for the symmetric travelling salesman problem" (1988), for stars.
 
 mod comb;
+mod local;
 mod star;
 mod subtour;
 mod switch;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::format::{Branch, Cut, Fees, Set};
 use super::stops::Stops;
@@ -33,9 +35,11 @@ pub(super) struct Place {
     level: u32,
     tooth: u32,
     weight: u32,
+    /// In a local cut.
+    node: u8,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 enum Count {
     /// The edges with one end in the set.
     Crossings,
@@ -45,10 +49,12 @@ enum Count {
     Between,
     Comb,
     Star,
+    /// A weight for each two nodes.
+    Weights(Arc<[Vec<i32>]>),
 }
 
 /// How a row's coefficients follow from the places of a leg's ends.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(super) struct Formula {
     count: Count,
     sign: i128,
@@ -73,7 +79,8 @@ impl Formula {
         let between = (a.in_half[0] & b.in_half[1] | a.in_half[1] & b.in_half[0]).count_ones();
         let leaves_teeth =
             ((a.in_half[0] | a.in_half[1]) ^ (b.in_half[0] | b.in_half[1])).count_ones();
-        i128::from(match self.count {
+        i128::from(match &self.count {
+            Count::Weights(weights) => weights[usize::from(a.node)][usize::from(b.node)] as u32,
             Count::Crossings => crosses,
             Count::Touches => u32::from(a.in_set) + u32::from(b.in_set),
             Count::Between => between,
@@ -92,8 +99,13 @@ impl Formula {
     /// A number for each place such that no coefficient exceeds the sum for its two places. The
     /// default place has 0.
     pub(super) fn share(&self, place: Place) -> i128 {
-        match self.count {
+        match &self.count {
             _ if self.sign < 0 => 0,
+            // An edge to node b weighs at most this plus the weight between b and node 0, which b's share covers.
+            Count::Weights(weights) => {
+                let beyond = weights[usize::from(place.node)].iter().zip(&weights[0]);
+                beyond.map(|(direct, onward)| direct - onward).fold(0, i32::max).into()
+            }
             Count::Between => i128::from(place.in_half[0]),
             // An edge counts no more than two edges from its ends to a place outside all sets.
             _ => self.coefficient([place, Place::default()]),
@@ -110,17 +122,33 @@ impl Inequality {
         self.places.iter().map(|(&end, &place)| (end, place))
     }
 
+    /// The row of a cut that holds for every tour.
     pub(super) fn of_cut(cut: &Cut, stops: &Stops) -> Checked<Self> {
+        let row = Self::of_known_cut(cut, stops)?;
         match cut {
+            Cut::Subtour { .. } => row.check_cover(&[], stops)?,
+            Cut::Comb { splits, .. } => row.check_cover(splits, stops)?,
+            Cut::Local { anchors, .. } => row.check_walks(anchors, stops)?,
+            Cut::Switch { .. } | Cut::Star { .. } => {}
+        }
+        Ok(row)
+    }
+
+    /// The same for a cut that [`Inequality::of_cut`] has accepted, without the checks that take long.
+    pub(super) fn of_known_cut(cut: &Cut, stops: &Stops) -> Checked<Self> {
+        match cut {
+            Cut::Local { nodes, weights, switches, least, .. } => {
+                Self::local(nodes, weights, switches, *least, stops)
+            }
             Cut::Subtour { set, inside, outside, fees } => {
-                Self::subtour(set, [*inside, *outside], stops)?.with_fees(fees, &[], stops)
+                Self::subtour(set, [*inside, *outside], stops)?.with_fees(fees, stops)
             }
             Cut::Switch { set, stop } => Self::switch(set, *stop, stops),
             Cut::Star { layers, teeth } => Self::star(layers, teeth, stops),
             Cut::Comb { handle, teeth, splits, anchors, fees } => {
                 Self::comb(handle, teeth, splits, stops)?
                     .with_anchors(anchors, teeth.len(), stops)?
-                    .with_fees(fees, splits, stops)
+                    .with_fees(fees, stops)
             }
         }
     }
@@ -139,7 +167,8 @@ impl Inequality {
                     format!("the children miss tours that cross {} times", u64::from(*at_most) + 1)
                 })?;
                 let row = Self::on_set(Count::Crossings, set, stops, 0)?;
-                (row.with_fees(&Fees::default(), &[], stops)?, i128::from(*at_most), 2)
+                row.check_cover(&[], stops)?;
+                (row, i128::from(*at_most), 2)
             }
         };
         let (sign, rhs) = if is_upper { (1, at_most + step) } else { (-1, -at_most) };
@@ -166,16 +195,25 @@ impl Inequality {
         Ok(())
     }
 
-    /// Adds the fees, and checks that they cover every way to pass every stop.
-    fn with_fees(mut self, fees: &Fees, splits: &[Stop], stops: &Stops) -> Checked<Self> {
+    fn with_fees(mut self, fees: &Fees, stops: &Stops) -> Checked<Self> {
         for &(end, fee) in &fees.ends {
             ensure(end < stops.of_end.len(), || format!("there is no end {end}"))?;
             self.places.entry(end).or_default().fee = fee;
         }
         self.switches = fees.switches.iter().map(|&(stop, fee)| (stop, fee.into())).collect();
+        Ok(self)
+    }
+
+    /// The stops that have an end in a set or with a fee, in order.
+    fn touched(&self, stops: &Stops) -> Vec<Stop> {
         let mut touched: Vec<_> = self.places.keys().map(|&end| stops.of_end[end]).collect();
         touched.dedup();
-        for &stop in touched.iter().chain(splits).chain(self.switches.keys()) {
+        touched
+    }
+
+    /// Fails unless the fees cover every way to pass every stop.
+    fn check_cover(&self, splits: &[Stop], stops: &Stops) -> Checked<()> {
+        for &stop in self.touched(stops).iter().chain(splits).chain(self.switches.keys()) {
             ends_of(stop, stops)?;
             let is_split = splits.binary_search(&stop).is_ok();
             let is_covered = |arrival: usize, departure: usize, switch_fee: i128| {
@@ -197,7 +235,7 @@ impl Inequality {
                 format!("a tour can cross inside stop {stop} without a fee that covers it")
             })?;
         }
-        Ok(self)
+        Ok(())
     }
 }
 

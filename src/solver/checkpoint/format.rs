@@ -13,11 +13,11 @@ use sha2::{Digest, Sha256};
 use super::{Best, Checkpoint, Floor, Node, Search, Sourced};
 use crate::error::{Error, ParseError, Result};
 use crate::files::{self, Limits};
-use crate::proof::{Cut, Identity, Scaling, quote};
+use crate::proof::{Chains, Cut, Identity, Scaling, quote};
 use crate::solver::problem::Reversible;
 
 const FORMAT: &str = "chemman-checkpoint";
-/// The newest version. Only a search in another scale than the plain one needs it.
+/// The newest version. Only a search with chains or local cuts, or in another scale than the plain one, needs it.
 const VERSION: u64 = 2;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -77,13 +77,14 @@ enum Folding {
     Everywhere,
 }
 
-/// A line after the header. They come in this order, and only cuts and nodes repeat.
+/// A line after the header. They come in this order, and only cuts and nodes repeat. Chains may be missing.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Part<'a> {
     Folding(#[serde(with = "Folding")] Reversible),
     Best(Cow<'a, Best>),
     Floor(Cow<'a, Floor>),
+    Chains(Cow<'a, Chains>),
     Cut(Cow<'a, Cut>),
     Node(Cow<'a, Node>),
     /// Of the lines before it, each trimmed and with a line feed.
@@ -111,15 +112,24 @@ pub(super) fn save(path: &Path, header: &Header, search: &Search) -> Result<()> 
 }
 
 pub(super) fn write(out: &mut dyn Write, header: &Header, search: &Search) -> io::Result<()> {
-    let Search { folding, best, floor, cuts, nodes } = search;
+    let Search { folding, best, floor, chains, cuts, nodes } = search;
+    let is_new = chains.is_some() || cuts.iter().any(|cut| matches!(cut.value, Cut::Local { .. }));
+    let header =
+        &Header { version: if is_new { VERSION } else { header.version }, ..header.clone() };
     let first = [
         Part::Folding(*folding),
         Part::Best(Cow::Borrowed(&best.value)),
         Part::Floor(Cow::Borrowed(&floor.value)),
     ];
+    let chains = chains.iter().map(|chains| Part::Chains(Cow::Borrowed(&chains.value)));
     let cuts = cuts.iter().map(|cut| Part::Cut(Cow::Borrowed(&cut.value)));
     let nodes = nodes.iter().map(|node| Part::Node(Cow::Borrowed(&node.value)));
-    let parts = first.into_iter().chain(cuts).chain(nodes).map(|part| serde_json::to_vec(&part));
+    let parts = first
+        .into_iter()
+        .chain(chains)
+        .chain(cuts)
+        .chain(nodes)
+        .map(|part| serde_json::to_vec(&part));
     let mut checksum = Checksum::default();
     for line in std::iter::once(serde_json::to_vec(header)).chain(parts) {
         let line = line?;
@@ -223,9 +233,13 @@ impl<R: Read> Lines<R> {
         let best = self.sourced(best);
         let Part::Floor(floor) = self.part()? else { return Err(self.damage(MISPLACED)) };
         let floor = self.sourced(floor);
-        let mut search = Search { folding, best, floor, cuts: Vec::new(), nodes: Vec::new() };
+        let mut search =
+            Search { folding, best, floor, chains: None, cuts: Vec::new(), nodes: Vec::new() };
         loop {
+            let is_first =
+                search.chains.is_none() && search.cuts.is_empty() && search.nodes.is_empty();
             match self.part()? {
+                Part::Chains(chains) if is_first => search.chains = Some(self.sourced(chains)),
                 Part::Cut(cut) if search.nodes.is_empty() => search.cuts.push(self.sourced(cut)),
                 Part::Node(node) => search.nodes.push(self.sourced(node)),
                 Part::Sha256(sum) if sum == self.checksum.text() => return Ok(search),

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, ParseError};
-use crate::proof::{Certificate, Cut};
+use crate::proof::{Certificate, Chains, Cut};
 use crate::solver::problem::{Cost, Port, Reversible, Stop};
 pub use checkpointer::CheckpointStatus;
 pub(crate) use checkpointer::{Checkpointed, Checkpointer, Request};
@@ -40,6 +40,7 @@ pub(crate) struct Search {
     pub(crate) folding: Reversible,
     pub(crate) best: Sourced<Best>,
     pub(crate) floor: Sourced<Floor>,
+    pub(crate) chains: Option<Sourced<Chains>>,
     pub(crate) cuts: Vec<Sourced<Cut>>,
     /// The whole tree in preorder.
     pub(crate) nodes: Vec<Sourced<Node>>,

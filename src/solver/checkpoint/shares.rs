@@ -115,6 +115,7 @@ impl Search {
             folding: self.folding,
             best: self.best.clone(),
             floor: self.floor.clone(),
+            chains: self.chains.clone(),
             cuts,
             nodes,
         }

@@ -5,6 +5,7 @@
 
 pub(super) mod comb;
 mod fork;
+pub(super) mod local;
 mod notation;
 mod pool;
 pub(super) mod port;
@@ -28,8 +29,15 @@ use crate::proof::Cut;
 pub(super) const MIN_VIOLATION: f64 = 1e-4;
 
 /// In the order in which they are sought.
-pub(super) const FAMILIES: [Family; 6] =
-    [subtour::FAMILY, switch::FAMILY, port::FAMILY, fork::FAMILY, comb::FAMILY, star::FAMILY];
+pub(super) const FAMILIES: [Family; 7] = [
+    subtour::FAMILY,
+    switch::FAMILY,
+    port::FAMILY,
+    fork::FAMILY,
+    comb::FAMILY,
+    star::FAMILY,
+    local::FAMILY,
+];
 
 pub(super) struct Family {
     pub(super) name: &'static str,
@@ -61,5 +69,7 @@ pub(super) enum Tier {
     /// Like `Fine`, but its cuts compete with the pool's for a few places.
     Ranked,
     /// Like `Ranked`, but so slow to find that it is sought only where the others stall.
-    Last,
+    Stars,
+    /// Slower still, and sought only where stars stall too.
+    Local,
 }

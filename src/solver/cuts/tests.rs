@@ -5,8 +5,9 @@ use std::sync::Arc;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::{Pool, Separation, Tier};
+use super::{Notation, Pool, Separation, Tier};
 use crate::instance::{Instance, Kind, Recipe};
+use crate::proof::{Cut, RowRules};
 use crate::solver::lp::{LpRow, LpStatus, Marks, Model, Relaxation, RowKind, Snapshot, Support};
 use crate::solver::mip;
 use crate::solver::plugin::LpSolution;
@@ -49,17 +50,28 @@ fn checked_cuts(game: &str, recipe: Recipe<'_>, folds: bool) -> Vec<Arc<LpRow>> 
     let (task, random) = (Task::new(&problem, &budget), random.into());
     let pool = Pool::new(task.settings);
     let (mut separation, mut marks) = (Separation::new(task, &model, &pool), Marks::new(&model));
+    let (notation, rules) =
+        (Notation::new(&model), RowRules::new(instance.routing("a test").unwrap()));
     let mut all = Vec::new();
     for _ in 0..25 {
         assert_eq!(lp.solve(f64::INFINITY, &budget).unwrap(), LpStatus::Optimal);
         assert!(lp.value < best.tour.cost() as f64 + 1e-4, "{text}");
         let solution = lp.solution();
         let view = LpSolution { rows: &all, ..LpSolution::new(task, &model, &solution, &random) };
-        let cuts = separation.separate(view, Tier::Last, &mut Stats::default());
+        let cuts = separation.separate(view, Tier::Local, &mut Stats::default());
         for cut in &cuts {
             assert!(solution.violation(cut, &mut marks) > 0.0);
             let is_valid = tours.iter().all(|tour| tour.violation(cut, &mut marks) <= 0.0);
             assert!(is_valid, "{cut:?} cuts off a tour of\n{text}");
+            let mut written = notation.write(cut).unwrap();
+            rules.check_cut(&written).unwrap();
+            if let Cut::Local { .. } = written {
+                assert_eq!(notation.read(&written).unwrap().key, cut.key);
+            }
+            if let Cut::Local { least, .. } = &mut written {
+                *least += 1;
+                assert!(rules.check_cut(&written).is_err(), "{written:?} could be stronger");
+            }
         }
         lp.add_rows(&cuts).unwrap();
         all.extend(cuts);
@@ -116,4 +128,12 @@ fn stars_are_valid_in_mazes_and_among_cities() {
     for cuts in [cuts_of("chemman", "corridors", None, 40), cuts_of("tsplib", "tsp", None, 60)] {
         assert!(cuts.iter().any(|cut| cut.kind == RowKind::Star));
     }
+}
+
+#[test]
+fn local_cuts_are_valid_among_cities_and_over_ports() {
+    let is_local = |cut: &&Arc<LpRow>| matches!(cut.kind, RowKind::Local(_));
+    assert!(cuts_of("tsplib", "tsp", None, 60).iter().any(|cut| is_local(&cut)));
+    let cuts = cuts_of("chemman", "arcade", None, 40);
+    assert!(cuts.iter().filter(is_local).any(|cut| !cut.stop_terms.is_empty()));
 }

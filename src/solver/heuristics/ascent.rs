@@ -7,7 +7,7 @@
 
 use crate::graph::Dendrogram;
 use crate::solver::parameters::parameters;
-use crate::solver::problem::{Budget, Cost, DEPOT, End, Ends, Problem, Reversible, Stop, Switch};
+use crate::solver::problem::{Budget, Cost, DEPOT, End, Ends, Problem, Reversible, Stop};
 
 parameters!(Parameters {
     /// The steps of the first ascent, which bring its bound within about 0.3% of the subtour LP's
@@ -154,8 +154,7 @@ impl<'a> Ascent<'a> {
         let Parameters { momentum, side_rate, cluster_rate, .. } = self.parameters;
         let [momentum, side_rate, cluster_rate] =
             [momentum, side_rate, cluster_rate].map(|it| it as f32);
-        let most_offset =
-            if let Switch::Price(price) = self.problem.switch() { price as f32 / 2.0 } else { 0.0 };
+        let most_offset = self.problem.switch().price() as f32 / 2.0;
         for step in (0..steps).take_while(|_| !budget.is_spent()) {
             self.usage.iter_mut().for_each(|usage| *usage *= momentum);
             let tree = self.tree();

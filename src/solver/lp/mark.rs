@@ -5,7 +5,7 @@ use std::ops::BitOr;
 /// From the top: a bit for the row's set or handle, a byte for the end's fee, a bit for each
 /// domino whose first half holds the end, and one for each domino that does. In a star the low
 /// bytes are instead the end's level, its tooth counted from 1, and that tooth's weight. In a general
-/// row the two halves of the word are the end's classes.
+/// row the two halves of the word are the end's classes, and in a local cut it is the end's node.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::solver) struct Mark(u64);
 
@@ -48,6 +48,15 @@ impl Mark {
         let weights =
             if self.tooth() == other.tooth() { 0 } else { (self.0 >> 16) + (other.0 >> 16) };
         i32::from(self.level().abs_diff(other.level())) + weights as i32
+    }
+
+    pub(super) fn in_node(node: usize) -> Self {
+        Self(node as u64)
+    }
+
+    #[inline]
+    pub(in crate::solver) fn node(self) -> usize {
+        self.0 as usize
     }
 
     pub(super) fn in_classes([leaves, enters]: [u32; 2]) -> Self {

@@ -1,11 +1,13 @@
 //! The integer model and its linear relaxation: variables, rows, the engine that solves it, and
 //! exact bounds from its duals.
 
+pub(super) mod dominance;
 mod engine;
 mod fees;
 mod general;
 #[cfg(feature = "highs")]
 pub(super) mod highs;
+mod local;
 mod mark;
 mod matrix;
 mod model;
@@ -18,6 +20,7 @@ mod support;
 
 pub(super) use engine::LpStatus;
 pub(super) use general::{Classes, Coefficients};
+pub(super) use local::NodeWeights;
 pub(super) use mark::Mark;
 pub(super) use model::{Edge, Model};
 pub(super) use pricing::{Live, Multipliers, ReducedCosts, UNIT};

@@ -3,6 +3,7 @@
 //! There is a binary variable for each edge. A stop has at most one more: whether the tour
 //! switches there, or whether it leaves the stop out.
 
+use super::dominance::Dominance;
 use super::matrix::Matrix;
 use crate::solver::problem::{
     Budget, Cost, DEPOT, End, Ends, Leg, Problem, Reversible, Stop, Switch, Task, Tour,
@@ -28,6 +29,8 @@ pub(in crate::solver) struct Model<'a> {
     /// The stops that have a variable of their own, with its cost. These columns come first.
     pub(in crate::solver) stop_columns: Vec<(Stop, Cost)>,
     column_of: Vec<Option<usize>>,
+    /// The legs that it drops have no edges, unless a tour brings them along.
+    pub(in crate::solver) dominance: Option<Dominance>,
 }
 
 impl<'a> Model<'a> {
@@ -47,13 +50,21 @@ impl<'a> Model<'a> {
             column_of.push(cost.map(|_| stop_columns.len()));
             stop_columns.extend(cost.map(|cost| (stop, cost)));
         }
-        Self { problem, ends, degree_row, degree_stops, stop_columns, column_of }
+        Self { problem, ends, degree_row, degree_stops, stop_columns, column_of, dominance: None }
     }
 
     /// Folded as far as the problem, the settings and the plug-ins allow.
     pub(in crate::solver) fn folded(Task { problem, settings, host, .. }: Task<'a>) -> Self {
         let most = if settings.folding { host.most_folding() } else { Reversible::Nowhere };
         Self::new(problem, problem.reversible().min(most))
+    }
+
+    /// The same without the legs that chains drop, for a search that is after just one best tour.
+    pub(in crate::solver) fn thinned(
+        task @ Task { problem, settings, budget, .. }: Task<'a>,
+    ) -> Self {
+        let find = || Dominance::find(problem, settings.chains, budget);
+        Self { dominance: settings.dominance.then(find).flatten(), ..Self::folded(task) }
     }
 
     #[inline]
@@ -98,6 +109,11 @@ impl<'a> Model<'a> {
         columns
     }
 
+    #[inline]
+    fn has_edge(&self, from: Stop, to: Stop, leg: Leg) -> bool {
+        !leg.is_missing() && self.dominance.iter().all(|it| !it.drops(from, to, leg))
+    }
+
     fn is_backwards(&self, from: Stop, to: Stop) -> bool {
         from > to && self.ends.is_folded(from) && self.ends.is_folded(to)
     }
@@ -134,7 +150,7 @@ impl<'a> Model<'a> {
             if to == DEPOT && self.is_backwards(from, to) {
                 return Some(());
             }
-            let legs = legs.iter().filter(|leg| !leg.is_missing());
+            let legs = legs.iter().filter(|&&leg| self.has_edge(from, to, leg));
             legs.clone().try_for_each(|&leg| meet(self.edge(from, to, leg)))?;
             let back = legs.filter(|_| is_unfolded && from != DEPOT && to != DEPOT);
             back.map(|&leg| self.edge(to, from, problem.reversed(leg))).try_for_each(&mut meet)
@@ -167,7 +183,9 @@ impl<'a> Model<'a> {
 
     fn edges_between(&self, from: Stop, to: Stop) -> impl Iterator<Item = Edge> {
         let legs = self.problem.legs(from, to);
-        let real = (0..legs.len()).map(move |index| legs[index]).filter(|leg| !leg.is_missing());
+        let real = (0..legs.len())
+            .map(move |index| legs[index])
+            .filter(move |&leg| self.has_edge(from, to, leg));
         real.map(move |leg| self.edge(from, to, leg))
     }
 

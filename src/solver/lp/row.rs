@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use super::general::Coefficients;
+use super::local::NodeWeights;
 use super::mark::Mark;
 use super::model::{Edge, Model};
 use crate::solver::problem::{End, Stop};
@@ -29,6 +30,8 @@ pub(in crate::solver) enum RowKind {
     /// The crossings of nested handles, plus those of each tooth times its weight,
     /// >= (teeth + 1) handles + 2 (sum of the weights).
     Star,
+    /// The weights between the nodes of the edges' ends, plus fees on switches, >= the lightest walk.
+    Local(Box<NodeWeights>),
     /// A branch: cross(S), which is even, is at most `at_most`, or else at least 2 more.
     Crossings { at_most: i32, above: bool },
     /// A branch: between(A, B) is 0, or else at least 1.
@@ -193,6 +196,7 @@ impl LpRow {
                 let middles = a.middles(b);
                 a.borders(b) + middles + ((a.crosses(b) + middles) & 1) + a.fee() + b.fee()
             }
+            RowKind::Local(ref weights) => weights.between(a.node(), b.node()),
             RowKind::Star => a.star_crossings(b),
             RowKind::Crossings { above, .. } => signed(a.crosses(b), above),
             RowKind::Between { above } => signed(a.middles(b), above),
@@ -205,6 +209,7 @@ impl LpRow {
         match self.kind {
             RowKind::Between { above } => i32::from(above),
             RowKind::General(ref coefficients) => coefficients.reach(mark),
+            RowKind::Local(ref weights) => weights.reach(mark.node()),
             _ => self.coefficient(mark, Mark::NONE).max(0),
         }
     }

@@ -129,8 +129,10 @@ impl Support {
         let mut sum: f64 =
             row.stop_terms.iter().map(|&(column, times)| self.own[column] * f64::from(times)).sum();
         // In these rows an edge between equal marks counts only its fees, and most ends have no other edge.
-        let is_border_alone =
-            matches!(row.kind, RowKind::Subtour { .. } | RowKind::Comb { .. } | RowKind::Star);
+        let is_border_alone = matches!(
+            row.kind,
+            RowKind::Subtour { .. } | RowKind::Comb { .. } | RowKind::Star | RowKind::Local(_)
+        );
         marks.with(row, |marks| {
             for &(end, mark) in row.marks() {
                 let near =

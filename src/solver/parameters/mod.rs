@@ -8,7 +8,7 @@ mod keys;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{branching, cuts, heuristics, rounds};
+use super::{branching, cuts, heuristics, lp, rounds};
 
 /// Declares a group of parameters, each as `name: type = default`. A number also has its range.
 macro_rules! parameters {
@@ -38,6 +38,8 @@ parameters!(Settings {
     ascent: bool = true;
     /// Drop the legs that reduced costs show to be in no better tour
     elimination: bool = true;
+    /// In a maze that is dense with coins, drop the legs that pass over the coins of a chain
+    dominance: bool = true;
     /// Let a leg and its reverse share one variable in branch-cut, where they cost the same
     folding: bool = true;
     /// Merge the places that repeat another, where that changes no optimum
@@ -54,7 +56,9 @@ parameters!(Settings {
     rounds: rounds::Parameters = rounds::Parameters::DEFAULT;
     comb: cuts::comb::Parameters = cuts::comb::Parameters::DEFAULT;
     star: cuts::star::Parameters = cuts::star::Parameters::DEFAULT;
+    local: cuts::local::Parameters = cuts::local::Parameters::DEFAULT;
     port: cuts::port::Parameters = cuts::port::Parameters::DEFAULT;
+    chains: lp::dominance::Parameters = lp::dominance::Parameters::DEFAULT;
     candidates: branching::Parameters = branching::Parameters::DEFAULT;
 });
 
@@ -84,6 +88,8 @@ parameters!(
         comb: bool = true;
         /// Path and star inequalities, which have nested handles, and tightened combs
         star: bool = true;
+        /// Local cuts, which follow no template, unless both combs and stars are off
+        local: bool = true;
         /// Subtour cuts that run through a coin between its two axes, in branch-cut
         fork: bool = true;
         /// Subtour cuts over single nodes of the sets of a GTSP
@@ -98,6 +104,13 @@ parameters!(
         pool: usize = 20_000, 0..=100000000;
     }
 );
+
+impl Cuts {
+    /// Most local cuts are combs or stars, so a run that wants neither has none.
+    pub(crate) fn has_locals(self) -> bool {
+        self.local && (self.comb || self.star)
+    }
+}
 
 parameters!(Lp {
     /// Which simplex method solves the LPs of branch-cut

@@ -155,8 +155,7 @@ fn find_ceiling(problem: &Problem) -> Cost {
         };
         (0..problem.stops()).filter_map(to).chain(problem.prize(from)).fold(0, Cost::max)
     };
-    let switch = if let Switch::Price(price) = problem.switch { price } else { 0 };
-    1 + (0..problem.stops()).map(|stop| dearest(stop) + switch).sum::<Cost>()
+    1 + (0..problem.stops()).map(|stop| dearest(stop) + problem.switch.price()).sum::<Cost>()
 }
 
 /// A tour of two stops would use one folded leg twice.

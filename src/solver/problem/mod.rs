@@ -41,11 +41,19 @@ pub(crate) const MAX_COST: Cost = 1_000_000_000;
 /// What it takes to enter a stop by one port and leave it by another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Switch {
-    /// A positive price. The depot then has one port, no stop is optional, and a leg that is no
+    /// A positive price, that of a move. Legs are then shortest paths, the depot has one port, no stop
+    /// is optional, and a leg that is no
     /// cheaper than another leg of its pair plus the switches to get there is left out.
     Price(Cost),
     /// Not allowed. Every pair of ports then has a leg. Stops with one port use this too.
     Forbidden,
+}
+
+impl Switch {
+    /// What a switch costs, or 0 where no tour has any.
+    pub(crate) fn price(self) -> Cost {
+        if let Self::Price(price) = self { price } else { 0 }
+    }
 }
 
 /// What a game says about a stop.

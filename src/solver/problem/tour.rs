@@ -59,7 +59,7 @@ impl Tour {
 
     /// The tour that takes just these legs, each from the stop at its place in `order`.
     pub(super) fn along(problem: &Problem, order: Vec<Stop>, legs: Vec<Leg>) -> Self {
-        let price = if let Switch::Price(price) = problem.switch() { price } else { 0 };
+        let price = problem.switch().price();
         let cost =
             |(leg, next): (&Leg, &Leg)| leg.weight() + price * Cost::from(leg.enter != next.leave);
         let travel = legs.iter().zip(legs.iter().cycle().skip(1)).map(cost).sum();

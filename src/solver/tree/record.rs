@@ -45,7 +45,8 @@ impl Record {
         model: &Model<'_>,
         bound: Cost,
     ) -> Result<Certificate> {
-        let (mut writer, mut steps) = (Writer::new(model), Vec::new());
+        let chains = model.dominance.iter().map(|it| Step::Chains(it.chains.clone()));
+        let (mut writer, mut steps) = (Writer::new(model), Vec::from_iter(chains));
         let mut push = |step, writer: &mut Writer<'_>| {
             steps.extend(writer.cuts.drain(..).map(Step::Cut).chain([step]));
         };

@@ -10,6 +10,7 @@ use super::record::Record;
 use crate::error::Result;
 use crate::proof::RowRules;
 use crate::solver::checkpoint::{Best, Dual, Place, SavedNode, Search};
+use crate::solver::lp::dominance::Dominance;
 use crate::solver::lp::{Live, LpRow, Model, ReducedCosts, Snapshot, UNIT};
 use crate::solver::problem::{Budget, Cost, DEPOT, Problem, Tour};
 use crate::solver::subproblem::DualBound;
@@ -50,6 +51,20 @@ struct Restorer<'a> {
     /// For the nodes whose parents have been read.
     heritages: HashMap<usize, Heritage>,
     restored: Restored,
+}
+
+/// The model that a search had, which it cannot change on its way.
+pub(super) fn saved_model<'a>(
+    problem: &'a Problem,
+    search: &Search,
+    rules: &RowRules,
+) -> Result<Model<'a>> {
+    let mut model = Model::new(problem, search.folding.min(problem.reversible()));
+    if let Some(chains) = &search.chains {
+        rules.check_chains(&chains.value).map_err(|why| chains.refuse(why))?;
+        model.dominance = Some(Dominance::new(problem, chains.value.clone()));
+    }
+    Ok(model)
 }
 
 /// It takes no notice of the budget's limits, or a short run would report less than was saved.

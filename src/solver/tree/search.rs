@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::frontier::Frontier;
 use super::record::Record;
-use super::restore::{Restored, restore};
+use super::restore::{Restored, restore, saved_model};
 use super::{FIRST_EFFORT, Root, Tree};
 use crate::error::Result;
 use crate::proof::Certificate;
@@ -28,7 +28,7 @@ pub(crate) fn branch_cut(
         let stats = search.run(Beginning::default())?;
         search.conclude(stats, certificate)
     };
-    let first = search(task, &Model::folded(task), certificate)?;
+    let first = search(task, &Model::thinned(task), certificate)?;
     if !task.host.takes_up_directions() {
         return Ok(first);
     }
@@ -36,7 +36,7 @@ pub(crate) fn branch_cut(
     let real =
         first.iter().map(|first| &first.tour).find(|tour| tour.cost() < task.problem.ceiling());
     let task = Task { start: real.or(task.start), ..task };
-    let Some(mut second) = search(task, &Model::folded(task), None)? else { return Ok(first) };
+    let Some(mut second) = search(task, &Model::thinned(task), None)? else { return Ok(first) };
     first.iter().for_each(|first| second.stats.merge(&first.stats));
     Ok(Some(second))
 }
@@ -50,8 +50,8 @@ pub(crate) fn branch_cut_with_checkpoint(
     let task = Task { budget: &task.budget.until(&checkpointer.has_failed), ..task };
     let earlier = checkpointer.take_earlier();
     let model = match &earlier {
-        Some(earlier) => Model::new(task.problem, earlier.folding.min(task.problem.reversible())),
-        None => Model::folded(task),
+        Some(earlier) => saved_model(task.problem, earlier, &checkpointer.rules)?,
+        None => Model::thinned(task),
     };
     let search = Search { is_saved: true, ..Search::new(task, &model, true) };
     let beginning = earlier.map(|earlier| search.resume(earlier, checkpointer)).transpose()?;
@@ -172,6 +172,7 @@ impl<'a> Search<'a> {
         let order = tour.order().to_vec();
         Some(checkpoint::Search {
             folding: folding(self.model),
+            chains: self.model.dominance.as_ref().map(|it| it.chains.clone().into()),
             best: Best { cost: tour.cutoff(), port: first.leave, order, route: None }.into(),
             floor: floor.into(),
             cuts: cuts.into_iter().map(Into::into).collect(),

@@ -23,7 +23,7 @@ use shape::{MAX_HANDLES, Seat, Shape};
 
 pub(in crate::solver) const FAMILY: Family = Family {
     name: "star",
-    tier: Tier::Last,
+    tier: Tier::Stars,
     separator: |model, settings, _| {
         (settings.cuts.star && !model.problem.has_optional_stops()).then(|| Box::new(Stars) as _)
     },

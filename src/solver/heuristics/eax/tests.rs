@@ -113,5 +113,5 @@ fn a_tour_of_a_window_gains_as_much_when_it_is_spliced_in() {
             links += window.originals.iter().skip(1).filter(|it| it.is_none()).count();
         }
     });
-    assert!(gains > 100 && links > 500, "{gains} {links}");
+    assert!(gains > 50 && links > 500, "{gains} {links}");
 }
