@@ -121,10 +121,10 @@ fn statistics_that_this_build_lacks_are_kept_and_ones_that_a_row_lacks_stay_empt
     let spec = "instances = ['line.in']\nmethods = ['dp']";
     let lab = Lab::new(spec);
     lab.run().success();
-    let runs = lab.read("out/runs.csv").replace("stats.cuts.comb", "stats.cuts.local");
+    let runs = lab.read("out/runs.csv").replace("stats.cuts.comb", "stats.cuts.crown");
     lab.0.file("out/runs.csv", runs);
     lab.0.file("spec.toml", format!("{spec}\nseeds = [0, 1]"));
     lab.run().success().stderr(contains("1 to run, 1 done"));
-    assert_eq!(column(&lab.rows(), "stats.cuts.local stats.cuts.comb"), ["0 ", " 0"]);
+    assert_eq!(column(&lab.rows(), "stats.cuts.crown stats.cuts.comb"), ["0 ", " 0"]);
     assert!(lab.read("out/runs.csv").lines().next().unwrap().ends_with(",run"));
 }

@@ -88,7 +88,7 @@ parameters!(
         comb: bool = true;
         /// Path and star inequalities, which have nested handles, and tightened combs
         star: bool = true;
-        /// Local cuts, which follow no template, unless both combs and stars are off
+        /// Local cuts, which follow no template, unless combs are off
         local: bool = true;
         /// Subtour cuts that run through a coin between its two axes, in branch-cut
         fork: bool = true;
@@ -106,9 +106,9 @@ parameters!(
 );
 
 impl Cuts {
-    /// Most local cuts are combs or stars, so a run that wants neither has none.
+    /// Most local cuts are combs, so a run that wants no combs has none.
     pub(crate) fn has_locals(self) -> bool {
-        self.local && (self.comb || self.star)
+        self.local && self.comb
     }
 }
 
