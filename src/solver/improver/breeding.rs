@@ -53,7 +53,10 @@ impl Breeding {
         };
         // In a large LP, an iteration's time follows the few rows that it changes, and not all that its work counts.
         let sparsity = (DENSE_ENDS / guide.model.ends.count() as f64).min(1.0);
-        self.credit += incumbent.settings.eax.share * sparsity * LP_WORK * lp_work as f64;
+        // A large problem is seldom proven, and then its route is what the user keeps.
+        let share =
+            incumbent.settings.eax.share * (problem.stops() as f64 / 3_000.0).clamp(1.0, 2.0);
+        self.credit += share * sparsity * LP_WORK * lp_work as f64;
         let price = wait * self.surprise * self.evolution.next_work(problem);
         let is_due = self.credit >= price;
         self.credit -= if is_due { price } else { 0.0 };

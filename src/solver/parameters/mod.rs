@@ -116,7 +116,7 @@ parameters!(Lp {
     /// Which simplex method solves the LPs of branch-cut
     engine: EngineName = EngineName::Own;
     /// Beyond this many stops HiGHS solves them anyway, as it makes more of their sparsity
-    own_limit: usize = 2_500, 0..=1000000;
+    own_limit: usize = 12_000, 0..=1000000;
     /// Bring priced legs in under a low upper bound, which doubles while it binds, unless the problem is small
     caps: bool = true;
     /// The upper bound under which a priced leg comes in

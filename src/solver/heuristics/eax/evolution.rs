@@ -13,7 +13,8 @@ use crate::solver::problem::{Budget, Cost, Problem, Random, Stop, Tour, Window};
 
 /// Beyond this many stops, all populations are on windows if there are any.
 const MAX_WHOLE: usize = 8_000;
-/// A sweep is worth another if it gains more than this share of the tour's cost.
+/// A sweep is worth another if it gains more than this share of the tour's cost. It takes ten times
+/// that to keep a population on all stops waiting, which can change the tour's course.
 const LEAST_GAIN: f64 = 1e-5;
 /// How many times as large the populations of a sweep are as those of the last.
 const SWEEP_GROWTH: f64 = 1.25;
@@ -87,7 +88,9 @@ impl Evolution {
         budget: &Budget<'_>,
     ) -> Step {
         let Some((seeds, size)) = self.whole.filter(|_| !self.sweeps) else {
-            return self.sweep_on(neighbours, best, random, budget);
+            // Hints make a window's few tours alike. That pays only if nothing else brings the LP's view in.
+            let hints = if self.whole.is_none() { hints } else { &[] };
+            return self.sweep_on(neighbours, best, hints, random, budget);
         };
         let (mut population, old) = (Population::new(neighbours, self.parameters, size), best());
         let cost = old.cost();
@@ -106,11 +109,12 @@ impl Evolution {
         Step { tour, work: population.work, gain: Some(gain), union: Some(population.union) }
     }
 
-    /// Breeds a population on the sweep's next window. The LP's hints would make its few tours too alike.
+    /// Breeds a population on the sweep's next window.
     fn sweep_on(
         &mut self,
         neighbours: &Neighbours<'_>,
         best: &dyn Fn() -> Tour,
+        hints: &[Hint],
         random: &mut Random,
         budget: &Budget<'_>,
     ) -> Step {
@@ -123,7 +127,7 @@ impl Evolution {
         let budget = &Budget { listener: None, ..budget.clone() };
         if let Some(window) = Window::new(neighbours.problem, &tour, &stops, budget) {
             let (neighbours, old) = (neighbours.within(&window), window.tour());
-            let hints = Seeds::hints_in(&window);
+            let hints = Seeds::hints_in(&window, hints);
             let parameters =
                 Parameters { children: 2 * self.parameters.children, ..self.parameters };
             let mut population = Population::new(&neighbours, parameters, self.sweep_size as usize);
@@ -139,7 +143,8 @@ impl Evolution {
     }
 
     fn end_sweep(&mut self, tour: &Tour) -> Cost {
-        let has_paid = self.gain as f64 > LEAST_GAIN * tour.cost().abs() as f64;
+        let least = if self.whole.is_some() { 10.0 * LEAST_GAIN } else { LEAST_GAIN };
+        let has_paid = self.gain as f64 > least * tour.cost().abs() as f64;
         self.sweeps = has_paid || self.whole.is_none();
         if self.whole.is_none() {
             self.failures = if has_paid { 0 } else { self.failures + 1 };

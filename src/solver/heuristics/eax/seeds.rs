@@ -33,15 +33,19 @@ impl Seeds {
         }
     }
 
-    /// Weak hints for the tour that a window was cut from, and sure ones for its links.
-    pub(super) fn hints_in(Window { originals, .. }: &Window<'_>) -> Vec<Hint> {
+    /// Those of some hints that lie in a window, weak ones for the tour that it was cut from, and sure ones for its links.
+    pub(super) fn hints_in(
+        Window { originals, numbers, .. }: &Window<'_>,
+        hints: &[Hint],
+    ) -> Vec<Hint> {
         /// No noise outweighs this share.
         const FIXED: f64 = 1e9;
         let hint = |from: Stop| {
             let to = (from + 1) % originals.len();
             ((from, to), if originals[from].and(originals[to]).is_some() { 0.3 } else { FIXED })
         };
-        (0..originals.len()).map(hint).collect()
+        let inside = |&((a, b), share): &Hint| Some(((numbers[a]?, numbers[b]?), share));
+        hints.iter().filter_map(inside).chain((0..originals.len()).map(hint)).collect()
     }
 
     /// `count` tours, or none if the budget runs out. Each comes with the links that its descent tried.

@@ -99,7 +99,7 @@ fn a_tour_of_a_window_gains_as_much_when_it_is_spliced_in() {
         for stops in &regions {
             let window = Window::new(problem, &tour, stops, budget).unwrap();
             let (within, old) = (neighbours.within(&window), window.tour());
-            let seeds = (Seeds::Varied, &Seeds::hints_in(&window)[..]);
+            let seeds = (Seeds::Varied, &Seeds::hints_in(&window, &[])[..]);
             let mut population = Population::new(&within, Parameters::DEFAULT, 6);
             let inner = population.evolve(old.clone(), seeds, random, budget);
             let spliced = window.splice(&tour, &inner).unwrap();
