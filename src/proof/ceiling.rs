@@ -2,12 +2,12 @@
 
 use super::legs::{Legs, MAX_REACH};
 use super::rules::{Checked, ensure};
-use crate::solver::problem::{Cost, Switch};
+use crate::solver::problem::Cost;
 
 /// At each stop a tour pays at most its prize, or a switch and the dearest leg from it.
 pub(super) fn check_no_tour_reaches(legs: &Legs<'_>, bound: Cost) -> Checked<()> {
     let stops = &legs.stops;
-    let switch = if let Switch::Price(price) = stops.switch { price } else { 0 };
+    let switch = stops.switch.price();
     let mut dearest: Vec<_> = stops.prizes.iter().map(|prize| prize.unwrap_or(0).max(0)).collect();
     let mut total: Cost = dearest.iter().sum();
     let check = |total| {

@@ -11,7 +11,7 @@ use super::plugin::{Heuristic, LpSolution};
 use super::rounds::{Effort, Pricing, Rounds};
 use super::subproblem::Subproblem;
 use crate::error::Result;
-use crate::solver::problem::{Cost, Meter, Phase, Random, Task, seeded};
+use crate::solver::problem::{Meter, Phase, Random, Task, seeded};
 
 /// What one thread needs to cut subproblems.
 pub(super) struct Cutter<'a> {
@@ -24,8 +24,6 @@ pub(super) struct Cutter<'a> {
     pub(super) meter: Meter,
     /// Whether other threads have nothing to do but to look for tours, so that this one need not.
     pub(super) has_helpers: bool,
-    /// A subproblem is closed once its bound is this much above the incumbent's cost.
-    pub(super) margin: Cost,
 }
 
 impl<'a> Cutter<'a> {
@@ -51,18 +49,12 @@ impl<'a> Cutter<'a> {
             random: random.into(),
             meter,
             has_helpers: false,
-            margin: 0,
         }
-    }
-
-    /// The bound that closes a subproblem.
-    fn goal(&self) -> Cost {
-        self.incumbent.cost() + self.margin
     }
 
     /// An LP value above this leaves no room for a better tour, because costs are integers.
     pub(super) fn cutoff(&self) -> f64 {
-        self.goal() as f64 - 0.995
+        self.incumbent.cost() as f64 - 0.995
     }
 
     /// Cuts the subproblem until more cuts are not worth their time, and returns the LP's solution.
@@ -164,7 +156,8 @@ impl<'a> Cutter<'a> {
         if self.task.host.is_active() {
             solution.tour(self.model).map(|tour| self.incumbent.offer(tour, self.task.budget));
         }
-        self.separation.separate(LpSolution { rows: &rows, ..lp }, tier, &mut self.meter.stats)
+        let lp = LpSolution { columns: subproblem.lp.edges(), rows: &rows, ..lp };
+        self.separation.separate(lp, tier, &mut self.meter.stats)
     }
 
     fn seek_tour(&mut self, subproblem: &mut Subproblem<'_>, solution: &Support) {
@@ -220,7 +213,7 @@ impl<'a> Cutter<'a> {
         mut priced: bool,
     ) -> Result<Option<Arc<Support>>> {
         let mut may_cut_off = true;
-        while subproblem.bound < self.goal() && !self.task.budget.is_spent() {
+        while subproblem.bound < self.incumbent.cost() && !self.task.budget.is_spent() {
             self.meter.enter(Phase::Lp);
             let cutoff = if may_cut_off { self.cutoff() } else { f64::INFINITY };
             if priced {
@@ -247,7 +240,7 @@ impl<'a> Cutter<'a> {
             else {
                 break;
             };
-            if subproblem.bound >= self.goal() {
+            if subproblem.bound >= self.incumbent.cost() {
                 break;
             }
             self.meter.enter(Phase::Lp);

@@ -19,6 +19,8 @@ pub(super) struct Incumbent<'a> {
     /// No tour costs less, as was known before any LP.
     pub(super) floor: Cost,
     pub(super) neighbours: Neighbours<'a>,
+    /// The search is also after tours that cost less than this above the best.
+    pub(super) margin: Cost,
     tour: Mutex<Tour>,
     /// The tour's cutoff, which is its cost unless it has a missing leg or was vetoed.
     cost: AtomicI64,
@@ -34,7 +36,8 @@ impl<'a> Incumbent<'a> {
         let tour = host.vet(problem, tour);
         budget.report(Event::Tour(tour.cost()));
         let cost = tour.cutoff().into();
-        let incumbent = Self { settings, host, floor, neighbours, cost, tour: tour.into() };
+        let incumbent =
+            Self { settings, host, floor, neighbours, margin: 0, cost, tour: tour.into() };
         // The local search may have left a start behind for a tour that is vetoed.
         start.inspect(|&start| _ = incumbent.offer(start.clone(), budget));
         incumbent
@@ -52,8 +55,9 @@ impl<'a> Incumbent<'a> {
         1 + real.map(|(_, _, leg)| leg.cost().abs()).sum::<Cost>() / tour.order().len() as Cost
     }
 
+    /// The bound that closes a subproblem.
     pub(super) fn cost(&self) -> Cost {
-        self.cost.load(Ordering::Relaxed)
+        self.cost.load(Ordering::Relaxed) + self.margin
     }
 
     pub(super) fn tour(&self) -> Tour {

@@ -133,14 +133,16 @@ fn cut_root<T>(
     read: impl FnOnce(Ended<'_>) -> Result<Option<T>>,
 ) -> Result<Option<T>> {
     let first_effort = if effort == Effort::Subtours { 0 } else { FIRST_EFFORT };
-    let Some(WarmUp { incumbent, .. }) =
-        &warm_up(task, first_effort).filter(|_| !task.budget.is_spent())
+    let Some(WarmUp { mut incumbent, .. }) =
+        warm_up(task, first_effort).filter(|_| !task.budget.is_spent())
     else {
         return Ok(None);
     };
+    incumbent.margin = margin;
+    let incumbent = &incumbent;
     let (model, pool) = (&Model::folded(task), &Pool::new(task.settings));
     let mut root = Subproblem::whole(model, incumbent)?;
-    let mut cutter = Cutter { margin, ..Cutter::new(task, model, incumbent, pool, 0) };
+    let mut cutter = Cutter::new(task, model, incumbent, pool, 0);
     let solution = cutter.cut(&mut root, effort, &mut |_, _| ())?;
     read(Ended { model, incumbent, root, solution: solution.as_deref() })
 }

@@ -17,6 +17,12 @@ parameters!(
         node: usize = 5, 1..=10000;
         /// The share of the gap that those rounds at a node must close
         node_gain: f64 = 0.06, 0.0..=1.0;
+        /// From 1,000 to 3,000 stops, this stands for rounds.root_gain
+        large_root_gain: f64 = 0.15, 0.0..=1.0;
+        /// From 1,000 to 3,000 stops, this stands for rounds.node
+        large_node: usize = 2, 1..=10000;
+        /// From 1,000 to 3,000 stops, this stands for rounds.node_gain
+        large_node_gain: f64 = 0.2, 0.0..=1.0;
         /// The root tries stars if the other cuts leave a gap of more than this many usual legs, or 4 times that in a small problem
         star_gap: f64 = 0.3, 0.0..=1000.0;
         /// A node tries stars, and then local cuts, if its depth is a multiple of this
@@ -42,11 +48,14 @@ parameters!(
 
 /// From this many stops on, a round takes so long that each should raise the bound.
 const LARGE: usize = 1_000;
+/// From this many stops on, a tree is out of reach, and the root's cuts are all that raises the bound.
+const HUGE: usize = 3_000;
 /// The first cuts of the root change the LP most, and with it the edges that it needs.
 const EARLY_ROUNDS: usize = 4;
 /// After so many rounds a root is long. Its combs are tailing off, so it seeks stars too. And as its
 /// LP runs on one thread, it must gain far more to keep the others waiting.
 const LONG_ROOT: usize = 30;
+const AWAITED_GAIN: f64 = 0.24;
 /// The rounds in which a slower tier must show its worth.
 const TRIAL_ROUNDS: usize = 2;
 /// Local cuts are dear, so they must keep up their gain over this few rounds of the root.
@@ -110,6 +119,13 @@ impl Rounds {
             parameters.local_gap *= 4.0;
         } else if problem.stops() >= LARGE {
             parameters.pricing = 1;
+        }
+        // Here the last cuts of a node gain less in their time than its children would.
+        if (LARGE..HUGE).contains(&problem.stops()) {
+            parameters.root_with_stars = parameters.root_with_stars.min(LOCAL_ROUNDS);
+            parameters.root_gain = parameters.large_root_gain;
+            (parameters.node, parameters.node_gain) =
+                (parameters.large_node, parameters.large_node_gain);
         }
         let (values, escalated) = (Vec::new(), None);
         Self {
@@ -213,7 +229,7 @@ impl Rounds {
                 (given.root_with_stars, given.root_gain)
             }
             Effort::Root if self.is_awaited && self.values.len() > LONG_ROOT => {
-                (given.root, 8.0 * given.root_gain)
+                (given.root, given.root_gain.max(AWAITED_GAIN))
             }
             Effort::Root => (given.root, given.root_gain),
             _ => (given.node, given.node_gain),

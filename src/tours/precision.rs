@@ -48,6 +48,7 @@ impl Network {
         let Weights::Coordinates(metric @ Metric::Exact { .. }, _) = self.weights else {
             return None;
         };
+        (self.prepared.len() >= LEAST_POINTS).then_some(())?;
         let mut points = self.prepared.clone();
         points.sort_by(|a, b| a.partial_cmp(b).expect("coordinates are numbers"));
         let is_even = |three: &[_], nudge| {
@@ -55,7 +56,7 @@ impl Network {
             ruler.cost(three[0], three[1]) == ruler.cost(three[1], three[2])
         };
         let mended = points.windows(3).filter(|it| is_even(it, NUDGE) && !is_even(it, 0.0)).count();
-        (points.len() >= LEAST_POINTS && 20 * mended > points.len()).then_some(())?;
+        (20 * mended > points.len()).then_some(())?;
         self.scale_by(Scaling { exponent: Some(plain.exponent), nudged: true, ..plain.scaling })
             .ok()
     }

@@ -265,7 +265,8 @@ impl Record for RunRecord {
     fn later_columns() -> Vec<String> {
         let stats = stats_cells(&Stats::default()).into_iter().map(|(column, _)| column);
         // New columns go last, so that those of a release keep their places.
-        let is_new = |column: &String| column == "stats.lp_takeovers" || column.ends_with(".local");
+        let new = [".lp_takeovers", ".local", ".cluster"];
+        let is_new = |column: &String| new.iter().any(|ending| column.ends_with(ending));
         let (newest, stats): (Vec<_>, Vec<_>) = stats.partition(is_new);
         let named = ["climb", "base_method", "settings", "termination"];
         let named = named.into_iter().map(Into::into);

@@ -129,6 +129,21 @@ pub(super) fn random_matrix(
     (text, costs, members)
 }
 
+/// Distances on a coarse grid, so that many tours tie, with a little noise in each direction. Half are paths.
+pub(super) fn almost_symmetric(random: &mut Random) -> (Instance, String) {
+    let count = random.random_range(4..60);
+    let points: Vec<_> =
+        (0..count).map(|_| [(); 2].map(|()| f64::from(random.random_range(0..14)))).collect();
+    let mut length = |a: &[f64; 2], b: &[f64; 2]| {
+        (1e5 * (a[0] - b[0]).hypot(a[1] - b[1])).round() + f64::from(random.random_range(0..4))
+    };
+    let pairs = points.iter().flat_map(|a| points.iter().map(move |b| (a, b)));
+    let matrix: Vec<_> = pairs.map(|(a, b)| length(a, b)).collect();
+    let text = format!("{matrix:?}");
+    let instance = crate::Places::matrix(matrix).build().unwrap();
+    (if random.random() { instance.with_no_return().unwrap() } else { instance }, text)
+}
+
 /// Tries every order of the sets and every choice of their nodes.
 fn best_cycle(costs: &[Vec<i64>], left: &[&Vec<usize>], first: usize, here: usize) -> i64 {
     let onward = (0..left.len()).flat_map(|next| {

@@ -85,6 +85,22 @@ fn the_exact_methods_agree_on_larger_instances_and_their_proofs_verify() {
 }
 
 #[test]
+fn almost_symmetric_matrices_agree_with_a_search_that_never_folds() {
+    let mut trees = 0;
+    for seed in 0..60 {
+        let (instance, text) = cases::almost_symmetric(&mut seeded(seed));
+        let options = Options::default().threads(1 + seed as usize % 2).seed(seed).proof(true);
+        let reference = solve(&instance, &options.clone().set("folding", false).unwrap()).unwrap();
+        let case = Case { instance, optimum: reference.score.unwrap().value(), text };
+        assert_sound(&case, &options.clone().node_limit(1));
+        assert_proves(&case, &options);
+        let weak = options.set("cuts.comb", false).unwrap().set("cuts.star", false).unwrap();
+        trees += usize::from(assert_proves(&case, &weak).stats.depth > 1);
+    }
+    assert!(trees > 10, "{trees}");
+}
+
+#[test]
 fn eax_finds_most_optima_and_the_same_route_on_any_number_of_threads() {
     let (mut runs, mut optimal) = (0, 0);
     for seed in 0..24 {

@@ -14,8 +14,10 @@ use crate::solver::parameters::{BranchingRule, parameters};
 use crate::solver::plugin::{self, Brancher, Branching, Choice, LpSolution};
 
 parameters!(Parameters {
-    /// The simplex iterations for each child in strong branching
+    /// The least simplex iterations for each child in strong branching
     iterations: usize = 25, 1..=100000;
+    /// Where that gives more, the trials take this share of the iterations that the node's cuts took
+    share: f64 = 0.3, 0.0..=100.0;
     /// How many legs, and as many sets, strong branching tries at first
     least: usize = 3, 1..=1000;
     /// It tries one more of each for every 100 trials so far, up to this many
@@ -23,6 +25,9 @@ parameters!(Parameters {
     /// The share of the gap that each child's gain is raised by, before the two are multiplied
     bonus: f64 = 0.005, 0.0..=1.0;
 });
+
+/// A root can take any number of iterations. Its trials are sized as if it took no more than these.
+const MAX_SPENT: u64 = 15_000;
 
 pub(super) struct Rule<'a, 'b> {
     pub(super) relaxation: RefCell<&'a mut Relaxation<'b>>,
@@ -80,7 +85,10 @@ impl Rule<'_, '_> {
 
     fn try_out(&self, lp: &LpSolution<'_>, shortlist: &[&Candidate]) -> Result<Option<Branching>> {
         let rows: Vec<_> = shortlist.iter().map(|candidate| candidate.rows(lp.model)).collect();
-        let limits = (self.cutoff, lp.settings.candidates.iterations);
+        let given = lp.settings.candidates;
+        let spent = self.relaxation.borrow().iterations().min(MAX_SPENT) as f64;
+        let each = given.share * spent / (2 * shortlist.len()) as f64;
+        let limits = (self.cutoff, given.iterations.max(each as usize));
         self.relaxation.borrow_mut().strong_branch(&rows, limits, lp.budget, |try_out| {
             let mut best: Option<(f64, &Candidate, [f64; 2])> = None;
             for (index, candidate) in shortlist.iter().enumerate() {

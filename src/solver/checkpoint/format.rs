@@ -54,7 +54,7 @@ pub(super) struct Round {
 impl Header {
     pub(super) fn new(identity: Identity) -> Self {
         let Identity { game, hash: instance, climb, scale, .. } = identity;
-        let (format, version) = (FORMAT.into(), if scale.is_plain() { 1 } else { VERSION });
+        let (format, version) = (FORMAT.into(), VERSION);
         Self { format, version, game, instance, climb, scale, round: None, share: None }
     }
 
@@ -113,9 +113,9 @@ pub(super) fn save(path: &Path, header: &Header, search: &Search) -> Result<()> 
 
 pub(super) fn write(out: &mut dyn Write, header: &Header, search: &Search) -> io::Result<()> {
     let Search { folding, best, floor, chains, cuts, nodes } = search;
-    let is_new = chains.is_some() || cuts.iter().any(|cut| matches!(cut.value, Cut::Local { .. }));
-    let header =
-        &Header { version: if is_new { VERSION } else { header.version }, ..header.clone() };
+    let has_locals = cuts.iter().any(|cut| matches!(cut.value, Cut::Local { .. }));
+    let is_new = chains.is_some() || has_locals || !header.scale.is_plain();
+    let header = &Header { version: if is_new { VERSION } else { 1 }, ..header.clone() };
     let first = [
         Part::Folding(*folding),
         Part::Best(Cow::Borrowed(&best.value)),

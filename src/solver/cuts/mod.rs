@@ -3,6 +3,7 @@
 //! A family of cuts is one file or folder here, with its parameters, its separator, its row and
 //! its translation to and from proofs. The checker has its own rule for it, in `proof::rules`.
 
+pub(super) mod cluster;
 pub(super) mod comb;
 mod fork;
 pub(super) mod local;
@@ -29,12 +30,13 @@ use crate::proof::Cut;
 pub(super) const MIN_VIOLATION: f64 = 1e-4;
 
 /// In the order in which they are sought.
-pub(super) const FAMILIES: [Family; 7] = [
+pub(super) const FAMILIES: [Family; 8] = [
     subtour::FAMILY,
     switch::FAMILY,
     port::FAMILY,
     fork::FAMILY,
     comb::FAMILY,
+    cluster::FAMILY,
     star::FAMILY,
     local::FAMILY,
 ];
@@ -68,6 +70,8 @@ pub(super) enum Tier {
     Plugin,
     /// Like `Fine`, but its cuts compete with the pool's for a few places.
     Ranked,
+    /// Like `Fine`, but sought only where stars are.
+    Clusters,
     /// Like `Ranked`, but so slow to find that it is sought only where the others stall.
     Stars,
     /// Slower still, and sought only where stars stall too.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::FAMILIES;
 use crate::proof::{Cut, Fees, Set};
 use crate::solver::lp::{Domino, LpRow, Model};
-use crate::solver::problem::{End, Ends, Reversible};
+use crate::solver::problem::{End, Ends, Reversible, Stop};
 
 pub(in crate::solver) struct Notation<'a> {
     pub(in crate::solver) model: &'a Model<'a>,
@@ -79,12 +79,20 @@ impl<'a> Notation<'a> {
         let small = |fee: i32| i8::try_from(fee).ok();
         let ends = fees.ends.iter().map(|&(end, fee)| Some((self.fold(end), small(fee)?)));
         let ends: BTreeMap<_, _> = ends.collect::<Option<_>>()?;
+        let switches = self.read_switches(fees.switches.iter().copied());
+        switches.iter().try_for_each(|&(_, fee)| small(fee).map(drop))?;
+        Some(row.with_known_fees(ends.into_iter(), switches))
+    }
+
+    /// The fees of stops, as those of their switches' columns.
+    pub(super) fn read_switches(
+        &self,
+        fees: impl Iterator<Item = (Stop, i32)>,
+    ) -> Vec<(usize, i32)> {
         let switch =
             |stop| self.model.column_of(stop).filter(|_| self.model.skip_column(stop).is_none());
-        let switches = fees.switches.iter().filter_map(|&(stop, fee)| Some((switch(stop)?, fee)));
-        let switches: BTreeMap<_, _> = switches.collect();
-        switches.values().try_for_each(|&fee| small(fee).map(drop))?;
-        Some(row.with_known_fees(ends.into_iter(), switches.into_iter().collect()))
+        let fees = fees.filter_map(|(stop, fee)| Some((switch(stop)?, fee)));
+        BTreeMap::from_iter(fees).into_iter().collect()
     }
 
     pub(in crate::solver) fn read_domino(&self, halves: &[Set; 2]) -> Domino {

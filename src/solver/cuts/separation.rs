@@ -61,9 +61,10 @@ impl<'a> Separation<'a> {
             if *tier == Tier::Connectivity && found.len() > 5 + stops / 20 {
                 last = Tier::Basic;
             }
-            let least = if *tier == Tier::Fine { clearly } else { MIN_VIOLATION };
+            let is_fine = matches!(tier, Tier::Fine | Tier::Clusters);
+            let least = if is_fine { clearly } else { MIN_VIOLATION };
             for row in found {
-                if *tier >= Tier::Ranked {
+                if *tier >= Tier::Ranked && !is_fine {
                     violations.push(support.violation(&row, marks));
                     ranked.push(row);
                 } else if seen.insert(row.key) && support.violation(&row, marks) > least {

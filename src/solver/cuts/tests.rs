@@ -26,17 +26,16 @@ fn disturbed(model: &Model<'_>, tour: &Tour, random: &mut Random) -> Tour {
 }
 
 /// Cuts the root until nothing is violated, checks each cut, and returns them all.
-fn checked_cuts(game: &str, recipe: Recipe<'_>, folds: bool) -> Vec<Arc<LpRow>> {
-    let (budget, mut random) = (Budget::default(), seeded(recipe.seed));
-    let text = Kind::named(game).unwrap().make(recipe).unwrap();
-    let instance = Instance::parse(game, &text).unwrap();
+fn checked_cuts(game: &str, text: &str, seed: u64) -> Vec<Arc<LpRow>> {
+    let (budget, mut random) = (Budget::default(), seeded(seed));
+    let instance = Instance::parse(game, text).unwrap();
     let problem = instance.routing("a test").unwrap().reduce(&budget).into_problem().unwrap();
     let problem = problem.tabulate(&budget).unwrap();
     let best = mip(Task::new(&problem, &budget)).unwrap().unwrap();
     assert_eq!(best.bound, Some(best.tour.cost()));
 
-    let model =
-        Model::new(&problem, if folds { problem.reversible() } else { Reversible::Nowhere });
+    let folding = if seed.is_multiple_of(4) { Reversible::Nowhere } else { problem.reversible() };
+    let model = Model::new(&problem, folding);
     let others: Vec<_> = (0..40).map(|_| disturbed(&model, &best.tour, &mut random)).collect();
     let solution_of = |tour: &Tour| {
         let edges: Vec<_> = model.edges_of(tour).collect();
@@ -57,7 +56,8 @@ fn checked_cuts(game: &str, recipe: Recipe<'_>, folds: bool) -> Vec<Arc<LpRow>> 
         assert_eq!(lp.solve(f64::INFINITY, &budget).unwrap(), LpStatus::Optimal);
         assert!(lp.value < best.tour.cost() as f64 + 1e-4, "{text}");
         let solution = lp.solution();
-        let view = LpSolution { rows: &all, ..LpSolution::new(task, &model, &solution, &random) };
+        let view = LpSolution::new(task, &model, &solution, &random);
+        let view = LpSolution { columns: lp.edges(), rows: &all, ..view };
         let cuts = separation.separate(view, Tier::Local, &mut Stats::default());
         for cut in &cuts {
             assert!(solution.violation(cut, &mut marks) > 0.0);
@@ -81,7 +81,8 @@ fn checked_cuts(game: &str, recipe: Recipe<'_>, folds: bool) -> Vec<Arc<LpRow>> 
 
 fn cuts_of(game: &str, style: &str, size: Option<usize>, items: usize) -> Vec<Arc<LpRow>> {
     let recipe = |seed| Recipe { style, size, items: Some(items), seed };
-    (0..8).flat_map(|seed| checked_cuts(game, recipe(seed), seed % 4 != 0)).collect()
+    let text = |seed| Kind::named(game).unwrap().make(recipe(seed)).unwrap();
+    (0..8).flat_map(|seed| checked_cuts(game, &text(seed), seed)).collect()
 }
 
 fn is_comb(cut: &Arc<LpRow>) -> bool {
@@ -136,4 +137,20 @@ fn local_cuts_are_valid_among_cities_and_over_ports() {
     assert!(cuts_of("tsplib", "tsp", None, 60).iter().any(|cut| is_local(&cut)));
     let cuts = cuts_of("chemman", "arcade", None, 40);
     assert!(cuts.iter().filter(is_local).any(|cut| !cut.stop_terms.is_empty()));
+}
+
+#[test]
+fn cuts_around_clusters_are_valid_and_hold_combs_and_local_cuts() {
+    let clustered = |seed| {
+        let mut random = seeded(seed);
+        let mut point = |most| [(); 2].map(|()| random.random_range(0..most));
+        let centres: Vec<_> = (0..24).map(|_| point(1000)).collect();
+        let row = |[x, y]: &[i32; 2], [dx, dy]: [i32; 2]| format!("{},{}\n", x + dx, y + dy);
+        let rows = centres.iter().cycle().take(72).map(|centre| row(centre, point(20)));
+        checked_cuts("table", &format!("x,y\n{}", rows.collect::<String>()), seed)
+    };
+    let mut cuts: Vec<_> = (0..8).flat_map(clustered).collect();
+    cuts.retain(|cut| cut.family.as_deref() == Some("cluster"));
+    assert!(cuts.iter().any(is_comb));
+    assert!(cuts.iter().any(|cut| matches!(cut.kind, RowKind::Local(_))));
 }

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use super::neighbours::Neighbours;
 use super::patch::patch;
 use crate::graph::UnionFind;
-use crate::solver::problem::{Budget, Cost, End, Stop, Switch, Tour};
+use crate::solver::problem::{Budget, Cost, End, Stop, Tour};
 
 /// Each place that is tried alone takes a pass over all stops. This limits the two counts' product.
 const MAX_WORK: usize = 1_000_000;
@@ -78,7 +78,7 @@ impl Places {
         }
         let place_of: Vec<_> = (0..stops).map(|stop| sets.find(stop)).collect();
 
-        let switch = if let Switch::Price(price) = problem.switch() { price } else { 0 };
+        let switch = problem.switch().price();
         let mut excess = vec![0; stops];
         for (tour, sign) in tours.into_iter().zip([1, -1]) {
             for ((from, to, leg), (_, _, next)) in

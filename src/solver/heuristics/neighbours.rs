@@ -86,7 +86,7 @@ impl<'a> Neighbours<'a> {
         Some(neighbours)
     }
 
-    /// The same neighbours, as far as they lie in a window. Its links have only their two stops.
+    /// The same neighbours, as far as they lie in a window. Its links have none.
     pub(super) fn within<'w>(&self, window: &'w Window<'_>) -> Neighbours<'w> {
         let Window { problem, originals, numbers, .. } = window;
         let slots = || {

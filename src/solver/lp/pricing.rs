@@ -37,6 +37,22 @@ pub(in crate::solver) struct Pricing {
 }
 
 impl Pricing {
+    /// Counts only the best edge of each pair of stops, as the checker does. Multipliers that come
+    /// from a folded model rest on that.
+    pub(in crate::solver) fn once_for_each_pair(mut self, model: &Model<'_>) -> Self {
+        let pair = |&(edge, _): &(Edge, _)| {
+            let [a, b] = [edge.a, edge.b].map(|end| model.ends.stop(end));
+            (a.min(b), a.max(b))
+        };
+        // A tour of two stops goes both ways between them.
+        if model.problem.stops() > 2 && !model.problem.has_optional_stops() {
+            self.negative.sort_unstable_by_key(|edge| (pair(edge), edge.1));
+            let others = self.negative.windows(2).filter(|it| pair(&it[0]) == pair(&it[1]));
+            self.value -= others.map(|it| it[1].1).sum::<i128>();
+        }
+        self
+    }
+
     /// Costs are integers, so the value is rounded up.
     pub(in crate::solver) fn bound(&self) -> Cost {
         (self.value + UNIT - 1).div_euclid(UNIT).clamp(Cost::MIN.into(), Cost::MAX.into()) as Cost

@@ -56,6 +56,7 @@ parameters!(Settings {
     rounds: rounds::Parameters = rounds::Parameters::DEFAULT;
     comb: cuts::comb::Parameters = cuts::comb::Parameters::DEFAULT;
     star: cuts::star::Parameters = cuts::star::Parameters::DEFAULT;
+    cluster: cuts::cluster::Parameters = cuts::cluster::Parameters::DEFAULT;
     local: cuts::local::Parameters = cuts::local::Parameters::DEFAULT;
     port: cuts::port::Parameters = cuts::port::Parameters::DEFAULT;
     chains: lp::dominance::Parameters = lp::dominance::Parameters::DEFAULT;
@@ -90,6 +91,8 @@ parameters!(
         star: bool = true;
         /// Local cuts, which follow no template, unless combs are off
         local: bool = true;
+        /// Combs and local cuts around whole clusters of near stops, unless combs are off
+        cluster: bool = true;
         /// Subtour cuts that run through a coin between its two axes, in branch-cut
         fork: bool = true;
         /// Subtour cuts over single nodes of the sets of a GTSP

@@ -253,7 +253,7 @@ impl Linear {
 }
 
 fn range_of_costs(problem: &Problem) -> [f64; 2] {
-    let switch = if let Switch::Price(price) = problem.switch() { price } else { 0 };
+    let switch = problem.switch().price();
     let mut range = [0, switch];
     for (from, to) in
         (0..problem.stops()).flat_map(|from| (0..problem.stops()).map(move |to| (from, to)))

@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Host, Legend};
-use crate::solver::lp::{LpRow, Model, Support, merge_edges};
+use crate::solver::lp::{Edge, LpRow, Model, Support, merge_edges};
 use crate::solver::problem::{self, Budget, Cost, Problem, Random, Settings, Task};
 use crate::solver::subproblem::Subproblem;
 
@@ -23,8 +23,9 @@ pub struct LpSolution<'a> {
     /// The LP's value, as a cost.
     pub(in crate::solver) objective: f64,
     pub(in crate::solver) depth: u64,
-    /// For separators: the cuts in the LP, the ranked ones of this round so far, and whether the
-    /// separators before have found any.
+    /// For separators: the edges and the cuts in the LP, the ranked cuts of this round so far, and
+    /// whether the separators before have found any.
+    pub(in crate::solver) columns: &'a [Edge],
     pub(in crate::solver) rows: &'a [Arc<LpRow>],
     pub(in crate::solver) ranked: &'a [Arc<LpRow>],
     pub(in crate::solver) has_cuts: bool,
@@ -37,7 +38,6 @@ impl<'a> LpSolution<'a> {
         support: &'a Support,
         random: &'a RefCell<Random>,
     ) -> Self {
-        let (objective, depth, rows, ranked, has_cuts) = (f64::NAN, 0, &[], &[], false);
         Self {
             model,
             support,
@@ -45,11 +45,12 @@ impl<'a> LpSolution<'a> {
             budget,
             host,
             random,
-            objective,
-            depth,
-            rows,
-            ranked,
-            has_cuts,
+            objective: f64::NAN,
+            depth: 0,
+            columns: &[],
+            rows: &[],
+            ranked: &[],
+            has_cuts: false,
         }
     }
 

@@ -3,7 +3,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::legs::LegTable;
+use super::legs::{Free, LegTable};
 use super::{
     Budget, Cost, DEPOT, Leg, LegSource, MAX_COST, MAX_STOPS, MAX_TABLE_STOPS, Port, Problem,
     Reversible, Site, Stop, Switch, Visit,
@@ -103,6 +103,12 @@ impl ProblemBuilder {
 }
 
 impl Problem {
+    /// Stops with one port each, between which every leg is free.
+    pub(crate) fn free(stops: usize) -> Self {
+        ProblemBuilder::new(vec![Site::required(1); stops])
+            .with_source(Free(stops), Reversible::Everywhere)
+    }
+
     /// Finds the legs that the methods begin with: those to each stop's `neighbours` nearest, or all
     /// if that is not many more. `None` if the budget runs out.
     pub(crate) fn prepare(self, neighbours: usize, budget: &Budget<'_>) -> Option<Self> {

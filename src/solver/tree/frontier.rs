@@ -110,6 +110,11 @@ impl Frontier {
         root
     }
 
+    /// Counts nodes that were done before this search began.
+    pub(super) fn count(&self, nodes: u64) {
+        lock(&self.state).nodes += nodes;
+    }
+
     /// The next of the open nodes that the incumbent's cost does not close.
     pub(super) fn next(&self, thread: usize, incumbent: Cost) -> Work {
         let mut state = lock(&self.state);

@@ -8,6 +8,7 @@ mod reader;
 mod record;
 mod restore;
 mod search;
+mod unfold;
 mod writer;
 
 use std::sync::{Arc, Mutex};

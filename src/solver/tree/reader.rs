@@ -21,7 +21,8 @@ const MAX_WEIGHT: f64 = 1e36;
 
 pub(super) struct Reader<'a> {
     model: &'a Model<'a>,
-    rules: &'a RowRules,
+    /// `None` for a search of this same run, which needs no checks.
+    rules: Option<&'a RowRules>,
     writer: Writer<'a>,
     /// In a maze, finding an edge may take a search.
     edges: HashMap<[usize; 2], Edge>,
@@ -32,18 +33,22 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(model: &'a Model<'a>, rules: &'a RowRules) -> Self {
+    pub(super) fn new(model: &'a Model<'a>, rules: Option<&'a RowRules>) -> Self {
         let (writer, edges) = (Writer::new(model), HashMap::new());
         Self { model, rules, writer, edges, cuts: Vec::new(), path: Vec::new() }
     }
 
+    fn check(&self, rule: impl FnOnce(&RowRules) -> Checked<()>) -> Checked<()> {
+        self.rules.map_or(Ok(()), rule)
+    }
+
     pub(super) fn define(&mut self, cut: &Cut) -> Checked<()> {
-        self.rules.check_cut(cut)?;
+        self.check(|rules| rules.check_cut(cut))?;
         let row =
             self.writer.notation.read(cut).ok_or("the cut is beyond what the solver makes")?;
         let understood = self.writer.notation.write(&row).expect("it was read from a cut");
         if understood != *cut {
-            self.rules.check_cut(&understood)?;
+            self.check(|rules| rules.check_cut(&understood))?;
         }
         self.cuts.push(Arc::new(row));
         Ok(())
@@ -51,7 +56,7 @@ impl<'a> Reader<'a> {
 
     /// The rows of the lower and the upper child.
     pub(super) fn branch(&self, branch: &Branch) -> Checked<[Arc<LpRow>; 2]> {
-        self.rules.check_branch(branch)?;
+        self.check(|rules| rules.check_branch(branch))?;
         let row = |above| match branch {
             Branch::Between(halves) => {
                 let halves = self.writer.notation.read_domino(halves);
@@ -63,7 +68,7 @@ impl<'a> Reader<'a> {
                 }),
         };
         let (lower, upper) = row(false).zip(row(true)).ok_or("the branch divides nothing")?;
-        self.rules.check_branch(&self.writer.branch(&lower))?;
+        self.check(|rules| rules.check_branch(&self.writer.branch(&lower)))?;
         Ok([lower, upper].map(Arc::new))
     }
 

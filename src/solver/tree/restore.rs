@@ -71,7 +71,7 @@ pub(super) fn saved_model<'a>(
 pub(super) fn restore(
     model: &Model<'_>,
     search: &Search,
-    rules: &RowRules,
+    rules: Option<&RowRules>,
     budget: &Budget<'_>,
 ) -> Result<Restored> {
     let tour = tour(model.problem, &search.best.value).map_err(|why| search.best.refuse(why))?;
@@ -160,6 +160,7 @@ impl Restorer<'_> {
         let multipliers = self.reader.multipliers(&dual.multipliers)?;
         let costs = ReducedCosts::new(self.model, &multipliers);
         let pricing = costs.price(&own.live, &self.budget).expect("the budget has no limit");
+        let pricing = pricing.once_for_each_pair(self.model);
         let bound = pricing.bound();
         if bound < dual.bound {
             return Err(format!("the multipliers show only {bound}, not {}", dual.bound));

@@ -5,15 +5,17 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::frontier::Frontier;
 use super::record::Record;
 use super::restore::{Restored, restore, saved_model};
+use super::unfold::unfold;
 use super::{FIRST_EFFORT, Root, Tree};
 use crate::error::Result;
-use crate::proof::Certificate;
+use crate::proof::{Certificate, RowRules};
 use crate::solver::checkpoint::{self, Best, Checkpointer, Floor};
 use crate::solver::cuts::Pool;
 use crate::solver::incumbent::{Incumbent, lock};
 use crate::solver::lp::{LpRow, Model};
 use crate::solver::problem::{
-    Cost, DEPOT, Event, Meter, Outcome, Phase, Reversible, Stats, Task, Termination, Tour,
+    Budget, Cost, DEPOT, Event, Meter, Mirror, Outcome, Phase, Reversible, Stats, Task,
+    Termination, Tour,
 };
 use crate::solver::warm_up::{WarmUp, warm_up_from};
 
@@ -25,7 +27,7 @@ pub(crate) fn branch_cut(
 ) -> Result<Option<Outcome>> {
     let search = |task: Task<'_>, model: &Model<'_>, certificate: Option<&mut Certificate>| {
         let search = Search::new(task, model, certificate.is_some());
-        let stats = search.run(Beginning::default())?;
+        let stats = search.run(search.begin_in_mirror()?.unwrap_or_default())?;
         search.conclude(stats, certificate)
     };
     let first = search(task, &Model::thinned(task), certificate)?;
@@ -54,7 +56,7 @@ pub(crate) fn branch_cut_with_checkpoint(
         None => Model::thinned(task),
     };
     let search = Search { is_saved: true, ..Search::new(task, &model, true) };
-    let beginning = earlier.map(|earlier| search.resume(earlier, checkpointer)).transpose()?;
+    let beginning = earlier.map(|it| search.resume(it, Some(&checkpointer.rules))).transpose()?;
     let stats = checkpointer
         .while_saving(|| search.capture(), || search.run(beginning.unwrap_or_default()))?;
     let mut outcome = search.conclude(stats, certificate)?;
@@ -71,6 +73,8 @@ struct Search<'a> {
     frontier: Frontier,
     record: Option<Mutex<Record>>,
     is_saved: bool,
+    /// The incumbent's.
+    margin: Cost,
     /// How far the warm-up has come.
     warmed_up: Mutex<Option<(Tour, Floor)>>,
     incumbent: OnceLock<Incumbent<'a>>,
@@ -92,25 +96,56 @@ impl<'a> Search<'a> {
             frontier: Frontier::new(task.settings.order, task.budget),
             record: is_recorded.then(Mutex::default),
             is_saved: false,
+            margin: 0,
             warmed_up: Mutex::default(),
             incumbent: OnceLock::new(),
         }
     }
 
-    fn resume(
-        &self,
-        earlier: checkpoint::Search,
-        checkpointer: &Checkpointer,
-    ) -> Result<Beginning> {
+    /// If the problem is almost symmetric, searches its mirror, which folds, and goes on from there.
+    fn begin_in_mirror(&self) -> Result<Option<Beginning>> {
+        let Task { problem, settings, budget, start, host } = self.task;
+        let may_fold = settings.folding && !host.is_active();
+        let Some(Mirror { problem: mirror, margin }) =
+            &may_fold.then(|| Mirror::of(problem, budget)).flatten()
+        else {
+            return Ok(None);
+        };
+        // A listener must hear of no cost that the tour does not reach.
+        let listener = |event| {
+            budget.report(if let Event::Tour(it) = event {
+                Event::Tour(it + margin)
+            } else {
+                event
+            });
+        };
+        let budget = &Budget { listener: Some(&listener), ..budget.clone() };
+        let start = start.map(|tour| Tour::new(mirror, tour.order().to_vec()));
+        let task = Task { problem: mirror, budget, start: start.as_ref(), ..self.task };
+        let model = &Model::folded(task);
+        let search = Search { is_saved: true, margin: *margin, ..Search::new(task, model, true) };
+        let stats = search.run(Beginning::default())?;
+        let Some(mut folded) = search.capture() else { return Ok(None) };
+        unfold(&mut folded, problem);
+        // The last node is taken up again, and counts then.
+        self.frontier.count(search.frontier.nodes().saturating_sub(1));
+        let mut beginning = self.resume(folded, None)?;
+        beginning.stats.merge(&stats);
+        Ok(Some(beginning))
+    }
+
+    fn resume(&self, earlier: checkpoint::Search, rules: Option<&RowRules>) -> Result<Beginning> {
         let (meter, budget) = (Meter::start(Phase::Proof), self.task.budget);
         let Restored { tour, record, open, settled, cuts, root_bound } =
-            restore(self.model, &earlier, &checkpointer.rules, budget)?;
+            restore(self.model, &earlier, rules, budget)?;
         let mut root = Root::Fresh;
         if root_bound.is_some() || !open.is_empty() || settled < Cost::MAX {
             let resumed = self.frontier.resume(open, settled, earlier.nodes.len());
             root = resumed.map_or(Root::Done, Root::Resumed);
         }
-        *lock(self.record.as_ref().expect("a checkpoint needs the record")) = record;
+        if let Some(own) = &self.record {
+            *lock(own) = record;
+        }
         let floor = earlier.floor.value;
         let within = |bound: Cost| bound.max(floor.certificate.bound).min(tour.cutoff());
         budget.report(Event::Tour(tour.cost()));
@@ -127,12 +162,13 @@ impl<'a> Search<'a> {
         }
         let start = tour.iter().chain(self.task.start).min_by_key(|tour| tour.cost());
         let keep = |tour: &Tour, floor| *lock(&self.warmed_up) = Some((tour.clone(), floor));
-        let Some(WarmUp { incumbent, stats: warm_up }) =
+        let Some(WarmUp { mut incumbent, stats: warm_up }) =
             warm_up_from(self.task, start, FIRST_EFFORT, floor, &keep)
         else {
             return Ok(stats);
         };
         stats.merge(&warm_up);
+        incumbent.margin = self.margin;
         let pool = Pool::new(self.task.settings);
         pool.extend(cuts);
         let tree = Tree {
@@ -164,7 +200,7 @@ impl<'a> Search<'a> {
         let mut record = lock(self.record.as_ref()?);
         // Under the lock, so that the tour is as good as any that the record's bounds rest on.
         let (tour, floor) = self.best()?;
-        record.starts.retain(|_, start| start.bound < tour.cutoff());
+        record.starts.retain(|_, start| start.bound < tour.cutoff() + self.margin);
         let copy = record.clone();
         drop(record);
         let (cuts, nodes) = copy.tree(self.model);

@@ -48,20 +48,22 @@ const NEARLY_ALL: f64 = 0.98;
 const MEMORY: usize = 1 << 16;
 
 #[derive(Default)]
-struct Locals {
+pub(super) struct Locals {
     /// The keys of chunks that had no cut. Most of a solution is as it was in the last round.
     barren: RefCell<FxHashSet<u64>>,
 }
 
 impl Separator for Locals {
     fn separate(&self, lp: &LpSolution<'_>) -> plugin::Result<Vec<Row>> {
-        Ok(Row::all_built(self.search(lp)))
+        Ok(Row::all_built(
+            self.search(lp, lp.settings.local.chunks + lp.model.problem.stops() / 20),
+        ))
     }
 }
 
 impl Locals {
-    /// Tries chunks around random centres, at each of a few degrees of shrinking.
-    fn search(&self, lp: &LpSolution<'_>) -> Vec<LpRow> {
+    /// Tries some chunks around random centres, at each of a few degrees of shrinking.
+    pub(super) fn search(&self, lp: &LpSolution<'_>, chunks: usize) -> Vec<LpRow> {
         const DEGREES: usize = 3;
         /// A set is no centre once it has been in so many chunks.
         const MOST_USES: usize = 3;
@@ -70,8 +72,7 @@ impl Locals {
         if barren.len() > MEMORY {
             barren.clear();
         }
-        let (mut left, mut table) =
-            (settings.local.chunks + model.problem.stops() / 20, Vec::new());
+        let (mut left, mut table) = (chunks, Vec::new());
         let mut rows = Vec::new();
         for degree in 0..DEGREES {
             let shrunk = Shrunk::new(model, solution, degree, random);
@@ -85,12 +86,12 @@ impl Locals {
                     continue;
                 }
                 let sets = shrunk.grow(centre, settings.local.sets, random);
-                let chunk = Chunk::new(model, solution, &shrunk, &sets);
-                let (key, mut row) = (chunk.key(), None);
-                if sets.len() > 2 && !barren.contains(&key) {
+                let chunk = (sets.len() > 2).then(|| Chunk::new(model, solution, &shrunk, &sets));
+                let mut row = None;
+                if let Some(chunk) = chunk.filter(|chunk| !barren.contains(&chunk.key())) {
                     left -= 1;
                     row = cut(&chunk, &mut table).map(|it| chunk.row(model, &it.0, it.1));
-                    barren.extend(row.is_none().then_some(key));
+                    barren.extend(row.is_none().then(|| chunk.key()));
                 }
                 sets.iter().for_each(|&set| uses[set] += if row.is_some() { MOST_USES } else { 1 });
                 rows.extend(row);

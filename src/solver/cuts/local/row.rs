@@ -66,19 +66,16 @@ pub(super) fn write(notation: &Notation<'_>, row: &LpRow) -> Option<Cut> {
 
 pub(super) fn read(notation: &Notation<'_>, cut: &Cut) -> Option<LpRow> {
     let Cut::Local { nodes, weights, anchors, least, switches } = cut else { return None };
-    let model = notation.model;
     weights.iter().flatten().all(|&weight| i32::from(weight) <= NodeWeights::MAX).then_some(())?;
     let ends = nodes
         .iter()
         .zip(1..)
         .flat_map(|(set, node)| notation.read_set(set).into_iter().map(move |end| (end, node)));
-    let column = |stop| model.column_of(stop).filter(|_| model.skip_column(stop).is_none());
-    let switches = switches.iter().filter_map(|&(stop, fee)| Some((column(stop)?, fee.into())));
     let weight = |a: usize, b: usize| weights[a.max(b)][a.min(b)].into();
     Some(LpRow::local(
         BTreeMap::from_iter(ends).into_iter(),
         NodeWeights::new(weights.len(), weight, anchors.clone()),
-        BTreeMap::from_iter(switches).into_iter().collect(),
+        notation.read_switches(switches.iter().map(|&(stop, fee)| (stop, fee.into()))),
         (*least).into(),
     ))
 }

@@ -22,8 +22,8 @@ pub(super) struct Shrunk {
 }
 
 impl Shrunk {
-    /// Shrinks each path of whole edges to one edge, which loses no cut. Then, `degree` times, it
-    /// shrinks some of those edges too, so that a chunk reaches further.
+    /// Shrinks each path of whole edges to one edge. Then, `degree` times, it shrinks some of those
+    /// edges too, so that a chunk reaches further.
     pub(super) fn new(
         model: &Model<'_>,
         solution: &Support,

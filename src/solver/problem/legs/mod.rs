@@ -119,6 +119,28 @@ pub(crate) trait LegSource: Send + Sync {
     }
 }
 
+/// So many stops, all in one place.
+pub(super) struct Free(pub(super) usize);
+
+impl LegSource for Free {
+    fn between(&self, _: Stop, _: Stop) -> Legs<'_> {
+        Legs::One(Leg::new(0, 0, 0))
+    }
+
+    fn nearest(&self, from: Stop, count: usize, wanted: Wanted<'_>) -> Vec<(Cost, Stop)> {
+        (1..self.0)
+            .filter(|&to| to != from && wanted(to, 0))
+            .map(|to| (0, to))
+            .take(count)
+            .collect()
+    }
+
+    fn within(&self, from: Stop, radius: Cost, meet: &mut dyn FnMut(Stop, &[Leg])) {
+        let near = self.nearest(from, self.0, &|_, cost| cost <= radius);
+        near.into_iter().for_each(|(_, to)| meet(to, &self.between(from, to)));
+    }
+}
+
 /// The `count` least of some stops with their costs, in order.
 pub(crate) fn least_few(mut stops: Vec<(Cost, Stop)>, count: usize) -> Vec<(Cost, Stop)> {
     if stops.len() > count {
