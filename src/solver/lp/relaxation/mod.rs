@@ -277,6 +277,11 @@ impl<'a> Relaxation<'a> {
         self.engine.expect_long_solve(allows_steepest_edge && self.has_long_solves());
     }
 
+    /// The simplex iterations of all its solves.
+    pub(in crate::solver) fn iterations(&self) -> u64 {
+        self.engine.iterations() + self.before_takeover.unwrap_or(0)
+    }
+
     /// Whether the last solves took many iterations for the size of the LP, as all do where ports bind.
     pub(in crate::solver) fn has_long_solves(&self) -> bool {
         (self.pace > LONG_PACE && !self.rows.is_empty()) || self.model.problem.has_binding_ports()
@@ -284,7 +289,7 @@ impl<'a> Relaxation<'a> {
 
     /// Adds the figures of all its solves.
     pub(in crate::solver) fn count(&self, stats: &mut Stats) {
-        stats.lp_iterations += self.engine.iterations() + self.before_takeover.unwrap_or(0);
+        stats.lp_iterations += self.iterations();
         stats.lp_takeovers += u64::from(self.before_takeover.is_some());
     }
 
