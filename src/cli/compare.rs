@@ -6,12 +6,12 @@ use super::report::{StyleArgs, chart_files};
 use super::{Exit, output};
 use crate::error::Result;
 use crate::lab::Results;
-use crate::lab::report::{self, SCATTER, Side};
+use crate::lab::report::{self, Measure, SCATTER, Side};
 
-/// Say whether one solver is faster than another, and by how much
+/// Say whether one solver is better than another, and by how much
 ///
 /// OLD and NEW are folders of results, or one series in each, written DIR:SERIES. Of two folders,
-/// the series that have the same name are compared. A speed ratio above 1 says that NEW is faster.
+/// the series that have the same name are compared.
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The baseline: DIR or DIR:SERIES, or with --in, SERIES
@@ -21,6 +21,9 @@ pub(super) struct Args {
     /// The folder of results that holds both series
     #[arg(long = "in", value_name = "DIR")]
     within: Option<PathBuf>,
+    /// What to compare
+    #[arg(long, value_name = "MEASURE", default_value = "time")]
+    by: Measure,
     /// Where to write the scatter plot
     #[arg(long, value_name = "DIR", default_value = "out/compare")]
     out: PathBuf,
@@ -44,7 +47,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         series,
     });
     let style = args.style.into();
-    let compared = report::compare(&sides, &args.out, style)?;
+    let compared = report::compare(&sides, args.by, &args.out, style)?;
     if args.json {
         output::print_json(compared.json)?;
     } else {

@@ -114,6 +114,12 @@ impl Score {
     pub(crate) fn gap_to(&self, bound: &Self) -> Option<f64> {
         gap(&self.parts, &bound.parts)
     }
+
+    /// How much worse it is than `reference`, as a share of that. A gap is a share of the score.
+    #[cfg(feature = "cli")]
+    pub(crate) fn excess_over(&self, reference: &Self) -> Option<f64> {
+        gap(&reference.parts, &self.parts)
+    }
 }
 
 /// |score - bound| / |score| on the first part that differs: 0 if none does, and `None` if that

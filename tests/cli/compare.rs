@@ -75,14 +75,27 @@ fn two_folders_are_compared_series_by_series_on_the_instances_that_both_have() {
     assert_eq!(json!([a["speed_ratio"]["value"], a["old"]["unpaired"]]), json!([2.0, 1]));
     assert_eq!(json!([b["speed_ratio"]["value"], b["wilcoxon"]["p_value"]]), json!([1.0, 1.0]));
     lab.command("compare v1:b v2").success().stdout(contains("No clear difference"));
+    let by_score = compare(&lab, "v1:a v2:a --by score").remove(0);
+    assert_eq!(json!([by_score["by"], by_score["gain"]["value"]]), json!(["score", 0.0]));
     assert_eq!(compare(&lab, "v1:a v1:a")[0]["wilcoxon"], Value::Null);
     for (words, complaint) in [
         ("v1:c v2", "no series 'c'. v1 has 'a', 'b', 'gone'"),
         ("v1:gone v2", "no series is in both"),
+        ("v1 v2 --by nodes", "no instance in common whose nodes both recorded"),
         ("v1 v3", "cannot read the folder v3"),
         ("v1 v2 --width 8.5", "such as 8.5cm"),
         ("v1 v2 --shift=-1", "expected seconds"),
     ] {
         lab.command(&format!("compare {words}")).code(2).stderr(contains(complaint));
     }
+}
+
+#[test]
+fn each_game_has_a_comparison_of_its_own() {
+    let lab = Lab::new("methods = ['dp', 'nearest']\ninstances = ['line.in', 'two.csv']");
+    lab.0.file("two.csv", "x,y\n0,0\n300,400\n");
+    lab.run().success();
+    let found = compare(&lab, "nearest dp --in out");
+    let games = found.iter().map(|it| json!([it["game"], it["gain"]["count"]]));
+    assert_eq!(Value::from_iter(games), json!([["chemman", 1], ["table", 1]]));
 }

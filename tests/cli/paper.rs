@@ -74,7 +74,7 @@ fn tables_and_a_figure_compile_and_fit_whatever_the_names() {
         let lab = awkward(methods);
         let text =
             compile(&lab, "out", "\\begin{figure}\\includegraphics{out/gap.pdf}\\end{figure}");
-        for words in ["[U+8FF7][U+5BAB].in", "λαβ", "λαβύρινθος.in", "distance to"] {
+        for words in ["[U+8FF7][U+5BAB].in", "λαβ", "λαβύρινθος.in", "excess over"] {
             assert!(text.contains(words), "{words} is not in {text}");
         }
     }

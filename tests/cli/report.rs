@@ -6,7 +6,7 @@ use predicates::str::contains;
 
 use crate::lab::{LINE, Lab};
 
-const CHARTS: [&str; 5] = ["gap", "progress", "ladder", "time", "profile"];
+const CHARTS: [&str; 6] = ["gap", "progress", "ladder", "time", "gap-by-size", "profile"];
 
 fn finished() -> Lab {
     let lab = Lab::with_solver("ladder = true\nseeds = [0, 1, 2]", "echo NEFF; [ $1 != 2 ]");
@@ -32,9 +32,11 @@ fn a_report_needs_nothing_but_the_result_files() {
     assert_eq!(page.matches(r#"<svg width="360""#).count(), CHARTS.len());
     assert_eq!(page.matches(r#" unproven">"#).count(), 1);
     assert!(!page.contains("src=") && !page.contains("href="));
-    // Runs, proven, unsolved, failed, time-outs, best found, mean gap.
+    // Runs, proven, unsolved, failed, time-outs, best found, mean excess.
     let summary = lab.read("again/summary.md");
-    assert!(summary.contains("| mine | 3 | 0 | 2 | 1 | 0 | 0 | 25.00% |"), "{summary}");
+    assert!(summary.contains("| mine | 3 | 0 | 2 | 1 | 0 | 0 | 33.33% |"), "{summary}");
+    let first: Vec<_> = summary.lines().skip(2).take(3).collect();
+    assert_eq!(first, ["**chemman, 1 instance**", "", "- dp proves 1 of 1."]);
     assert!(summary.contains("| dp | 3 | 3 | 0 | 0 | 0 | 3 | 0% |"));
     assert!(summary.contains("| line.in | mine | 2 | crash | exit status 1 |"));
 }
@@ -89,7 +91,7 @@ fn two_versions_of_a_solver_are_two_series_named_by_folder() {
     run_version(&lab, "v2", "echo EFF");
     lab.command("report v1 v2 --out both").success();
     let summary = lab.read("both/summary.md");
-    for row in ["| mine (v1) | 2 | 0 | 2 | 0 | 0 | 0 | 25.00% |", "| mine (v2) | 2 |", "| dp | 2 |"]
+    for row in ["| mine (v1) | 2 | 0 | 2 | 0 | 0 | 0 | 33.33% |", "| mine (v2) | 2 |", "| dp | 2 |"]
     {
         assert!(summary.contains(row), "{summary}");
     }

@@ -1,10 +1,11 @@
 //! Finds the series that a comparison is about, and writes what comes of it.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::comparison::{Comparison, Entrant};
 use super::study::Study;
-use super::{ReportStyle, charts, markup, save, tables};
+use super::{Measure, ReportStyle, charts, markup, save, tables};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::lab::Results;
@@ -28,7 +29,12 @@ pub(crate) struct Compared {
 }
 
 /// Also writes the scatter plot into `out`.
-pub(crate) fn compare(sides: &[Side<'_>; 2], out: &Path, style: ReportStyle) -> Result<Compared> {
+pub(crate) fn compare(
+    sides: &[Side<'_>; 2],
+    by: Measure,
+    out: &Path,
+    style: ReportStyle,
+) -> Result<Compared> {
     let studies = sides.each_ref().map(|side| Study::new(side.results));
     let (olds, news) = (sides[0].choose(&studies[0])?, sides[1].choose(&studies[1])?);
     let name = |side: usize, series: usize| &studies[side].series[series];
@@ -43,24 +49,31 @@ pub(crate) fn compare(sides: &[Side<'_>; 2], out: &Path, style: ReportStyle) -> 
             "no series is in both; name two as DIR:SERIES. {old}. {new}"
         )));
     }
-    let compare = |&pair: &[usize; 2]| {
+    // No mean mixes games.
+    let games = BTreeSet::from_iter(studies[0].cases.iter().map(|case| &case.info.game));
+    let compare = |pair: [usize; 2], game: &String| {
         let are_namesakes = name(0, pair[0]) == name(1, pair[1]);
         let [old, new] = [0, 1].map(|side| {
             let (series, folder) = (name(side, pair[side]), &sides[side].folder);
             let name = if are_namesakes { format!("{series} ({folder})") } else { series.clone() };
-            Entrant { study: &studies[side], series: pair[side], name }
+            let cases = studies[side].cases.iter().filter(|case| case.info.game == *game);
+            Entrant { cases: cases.collect(), series: pair[side], name }
         });
-        Comparison::new(&old, &new, style.shift)
+        Comparison::new([&old, &new], by, style.shift)
     };
-    let all: Vec<_> = pairs.iter().filter_map(compare).collect();
+    let of_pair = |&pair| games.iter().filter_map(move |game| compare(pair, game));
+    let all: Vec<_> = pairs.iter().flat_map(of_pair).collect();
     if all.is_empty() {
-        return Err(Error::input("the two have no instance in common"));
+        let quantity = by.quantity().0;
+        return Err(Error::input(format!(
+            "the two have no instance in common whose {quantity} both recorded"
+        )));
     }
     files::create_folder(out)?;
     save(&charts::scatter::figure(&all), out, SCATTER, style)?;
     let text = |comparison: &Comparison| {
         let tables = tables::comparison(comparison).map(|table| markup::plain(&table));
-        format!("{}\n{}.\n", tables.join("\n"), printable(&comparison.verdict()))
+        format!("{}\n{}.\n", tables.join("\n"), printable(&comparison.title()))
     };
     let text = all.iter().map(text).collect::<Vec<_>>().join("\n");
     Ok(Compared { text, json: serde_json::json!({ "comparisons": all }) })

@@ -4,9 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use minijinja::value::Serde;
 use minijinja::{Environment, context};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::charts::Chart;
+use super::headline::{self, Headline};
 use super::markup::{self, markdown_text};
 use super::study::Study;
 use super::tables::{self, TextTable};
@@ -21,15 +22,17 @@ const STYLE: &str = include_str!("report.css");
 const ABOUT_METHODS: &str = "Each run is proven (optimal or infeasible), claimed (the same, on an \
     outside solver's word), unsolved, refused or failed. Verified runs are proven ones whose proof \
     the checker accepted. Best found counts the runs that no other run here beat, which need not \
-    be optimal. The mean gap is to the best proven bound, and each instance counts once in a mean.";
-const ABOUT_INSTANCES: &str = "Score, bound and gap are those of the median run, and seconds is \
-    the median solving time. The gap is |score - bound| / |score|, first to the run's own bound \
-    and then to the best bound that chemman proved. A score in parts is written a/b/c.";
+    be optimal. The excess is over the best proven bound, and each instance counts once in a mean.";
+const ABOUT_INSTANCES: &str = "Score, bound and gap are those of the median run, and seconds and \
+    MiB are the medians of solving time and peak memory. The gap is |score - bound| / |score| with \
+    the run's own bound. The excess is |score - bound| / |bound| with the best bound that chemman \
+    proved, which is the optimum where one is known. A score in parts is written a/b/c.";
 const ABOUT_STATISTICS: &str = "The figures of the median run. The root gap is from the bound \
     before any branching to the best score known.";
 
 pub(super) struct Document<'a> {
     study: &'a Study<'a>,
+    pub(super) headlines: Vec<Headline>,
     pub(super) by_method: TextTable,
     pub(super) by_instance: TextTable,
     pub(super) totals: TextTable,
@@ -51,11 +54,13 @@ pub(super) struct InlineChart {
 #[derive(Serialize)]
 #[serde(tag = "kind", content = "body")]
 enum Block<'a> {
+    Headline(&'a Headline),
     Heading(&'a str),
     Text(&'a str),
     List(Vec<String>),
     Warnings(Vec<String>),
     Alarm(Vec<String>),
+    #[serde(serialize_with = "with_groups")]
     Table(&'a TextTable),
     Chart(&'a InlineChart),
 }
@@ -64,6 +69,7 @@ impl<'a> Document<'a> {
     pub(super) fn new(study: &'a Study<'a>, pictures: Vec<InlineChart>, shift: f64) -> Self {
         Self {
             study,
+            headlines: headline::of(study, shift),
             by_method: tables::by_method(study, shift),
             by_instance: tables::by_instance(study),
             totals: tables::totals(study),
@@ -105,7 +111,7 @@ impl<'a> Document<'a> {
 
     fn blocks(&self) -> Vec<Block<'_>> {
         let lines = |lines: &[String]| lines.iter().map(|line| printable(line)).collect();
-        let mut blocks = vec![Block::List(lines(&self.facts()))];
+        let mut blocks = Vec::from_iter(self.headlines.iter().map(Block::Headline));
         if !self.warnings.is_empty() {
             blocks.push(Block::Warnings(lines(&self.warnings)));
         }
@@ -116,6 +122,7 @@ impl<'a> Document<'a> {
             ]);
         }
         blocks.extend([
+            Block::List(lines(&self.facts())),
             Block::Heading("Methods"),
             Block::Table(&self.by_method),
             Block::Text(ABOUT_METHODS),
@@ -151,15 +158,18 @@ impl<'a> Document<'a> {
     }
 
     pub(super) fn markdown(&self) -> String {
-        let list = |items: Vec<String>, lead: &str| {
+        let list = |items: &[String], lead: &str| -> String {
             items.iter().map(|item| format!("- {lead}{}\n", markdown_text(item))).collect()
         };
         let parts = self.blocks().into_iter().map(|block| match block {
+            Block::Headline(Headline { subject, sentences }) => {
+                format!("**{}**\n\n{}", markdown_text(subject), list(sentences, ""))
+            }
             Block::Heading(text) => format!("## {text}\n"),
             Block::Text(text) => format!("{text}\n"),
-            Block::List(items) => list(items, ""),
-            Block::Warnings(items) => list(items, "**Warning.** "),
-            Block::Alarm(items) => list(items, "**CONTRADICTION** "),
+            Block::List(items) => list(&items, ""),
+            Block::Warnings(items) => list(&items, "**Warning.** "),
+            Block::Alarm(items) => list(&items, "**CONTRADICTION** "),
             Block::Table(table) => markup::markdown(table),
             Block::Chart(InlineChart { chart, .. }) => {
                 format!("![{}]({}.svg)\n", chart.title, chart.name)
@@ -175,6 +185,11 @@ impl<'a> Document<'a> {
         let page = Environment::new().render_named_str("report.html", PAGE, values);
         page.map_err(|cause| Error::io("fill in the report's page", cause))
     }
+}
+
+/// On the page, what names a group of rows is a heading, so that one narrow column names each row.
+fn with_groups<S: Serializer>(table: &&TextTable, out: S) -> std::result::Result<S::Ok, S::Error> {
+    (table, table.group_columns(), table.headings()).serialize(out)
 }
 
 /// The distinct values, in one line.

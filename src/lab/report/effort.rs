@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::sample::Sample;
 use super::study::{Case, Study};
-use crate::instance::Score;
 use crate::lab::RunRecord;
 
 const CUTS: &str = "cuts.";
@@ -55,7 +54,7 @@ fn names_in_use(all: &[Effort<'_>], prefix: &str) -> Vec<String> {
 impl Effort<'_> {
     /// From a run's bound at the root to the best score known.
     pub(super) fn root_gap(&self, run: &RunRecord) -> Option<f64> {
-        self.case.best_score?.gap_to(&Score::single(run.statistic("root_bound")? as i64))
+        run.root_gap(self.case.best_score?)
     }
 
     pub(super) fn cuts(&self, families: &[String]) -> Vec<f64> {

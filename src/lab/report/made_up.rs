@@ -4,7 +4,8 @@ use crate::instance::Score;
 use crate::lab::{Results, RunRecord, RunStatus, TracePoint};
 
 /// A run for each line of `instance size method score bound seconds`, under a limit of 10 s. A `-`
-/// is a missing score or bound, and `3/70` has parts. The word `crash` or `claimed` may follow.
+/// is a missing score or bound, and `3/70` has parts. The word `crash` or `claimed` may follow,
+/// and so may statistics such as `nodes=3` or `root_bound=4`.
 pub(super) fn results(lines: &str) -> Results {
     let lines = lines.lines().filter(|line| !line.trim().is_empty());
     Results { rows: lines.enumerate().map(run).collect(), ..Results::default() }
@@ -28,6 +29,13 @@ fn run((number, line): (usize, &str)) -> RunRecord {
         _ if result.score == result.bound => RunStatus::Optimal,
         _ => RunStatus::Feasible,
     };
+    for (name, value) in words.iter().filter_map(|word| word.split_once('=')) {
+        match name {
+            "nodes" => run.result.nodes = value.parse().ok(),
+            "mib" => run.result.peak_memory_mib = value.parse().ok(),
+            _ => run.other_cells.push((format!("stats.{name}"), value.into())),
+        }
+    }
     run
 }
 

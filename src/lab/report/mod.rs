@@ -5,11 +5,13 @@ mod compare;
 mod comparison;
 mod documents;
 mod effort;
+mod headline;
 mod latex;
 #[cfg(test)]
 mod made_up;
 mod markup;
 mod maths;
+mod measure;
 mod plotting;
 mod sample;
 mod series;
@@ -28,6 +30,7 @@ use crate::lab::Results;
 use charts::Chart;
 pub(crate) use compare::{SCATTER, Side, compare};
 use documents::{Document, InlineChart};
+pub(crate) use measure::Measure;
 pub(crate) use plotting::Width;
 use plotting::{Figure, PHONE, SCREEN};
 use study::Study;
@@ -42,7 +45,7 @@ const MAX_TERMINAL_ROWS: usize = 80;
 
 /// What a user should hear once the report is written.
 pub(crate) struct Report {
-    /// Tables in plain text.
+    /// The result in words, and then tables in plain text.
     pub(crate) overview: String,
     /// The names of the charts, each of which is an SVG and a PNG file.
     pub(crate) charts: Vec<&'static str>,
@@ -82,7 +85,11 @@ pub(crate) fn write(results: &Results, folder: &Path, style: ReportStyle) -> Res
 
     let is_short = |table: &&tables::TextTable| (1..=MAX_TERMINAL_ROWS).contains(&table.rows.len());
     let shown = [&document.by_instance, &document.totals].into_iter().filter(is_short);
-    let overview: Vec<_> = shown.chain([&document.by_method]).map(markup::plain).collect();
+    let plain = shown.chain([&document.by_method]).map(markup::plain);
+    let headlines = document.headlines.iter();
+    let headlines =
+        headlines.map(|it| format!("{}:\n  {}\n", it.subject, it.sentences.join("\n  ")));
+    let overview: Vec<_> = headlines.chain(plain).collect();
     Ok(Report {
         overview: overview.join("\n"),
         charts,

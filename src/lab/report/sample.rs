@@ -71,6 +71,12 @@ impl<'a> Sample<'a> {
         median(self.worked().map(RunResult::solving_seconds))
     }
 
+    /// The median peak of the runs' memory.
+    pub(super) fn memory_mib(&self) -> Option<f64> {
+        let taken = self.results().filter(|result| result.status != RunStatus::Refused);
+        median(taken.filter_map(|result| result.peak_memory_mib))
+    }
+
     /// The median solving time, with time-outs and failures at the limit. A refusal has none.
     pub(super) fn charged_seconds(&self) -> Option<f64> {
         let taken = self.runs.iter().filter(|run| run.result.status != RunStatus::Refused);

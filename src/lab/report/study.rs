@@ -1,7 +1,8 @@
 //! The rows arranged by instance and method, with the best that is known of each instance.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::maths::mean;
 use super::sample::Sample;
 use super::series;
 use crate::instance::Score;
@@ -60,6 +61,11 @@ impl<'a> Study<'a> {
         self.cases.iter().filter(|case| !case.samples.is_empty()).collect()
     }
 
+    /// The same, game by game. No list is empty.
+    pub(super) fn games(&self) -> Vec<Vec<&Case<'a>>> {
+        self.attempted().chunk_by(|a, b| a.info.game == b.info.game).map(Vec::from).collect()
+    }
+
     pub(super) fn trace(&self, row: &RunRecord) -> &[&'a TracePoint] {
         self.traces.get(row.id.as_str()).map_or(&[], Vec::as_slice)
     }
@@ -70,9 +76,14 @@ impl<'a> Case<'a> {
         self.samples.values().flat_map(|sample| &sample.runs).copied()
     }
 
-    /// The gap of a run's score to the proven bound. Without such a bound there is none.
-    pub(super) fn gap(&self, row: &RunRecord) -> Option<f64> {
-        row.result.score.as_ref()?.gap_to(self.proven_bound.as_ref()?)
+    /// The excess of a run's score over the proven bound. Without such a bound there is none.
+    pub(super) fn excess(&self, row: &RunRecord) -> Option<f64> {
+        row.result.score.as_ref()?.excess_over(self.proven_bound.as_ref()?)
+    }
+
+    /// The mean over the runs of a series, so that an instance counts once however many seeds it has.
+    pub(super) fn mean_excess(&self, series: usize) -> Option<f64> {
+        mean(self.samples.get(&series)?.runs.iter().filter_map(|run| self.excess(run)))
     }
 
     pub(super) fn has_best_score(&self, row: &RunRecord) -> bool {
@@ -101,6 +112,11 @@ impl<'a> Case<'a> {
         });
         of_runs.chain(of_rungs)
     }
+}
+
+/// The series that ran on any of `cases`.
+pub(super) fn series_in(cases: &[&Case<'_>]) -> BTreeSet<usize> {
+    cases.iter().flat_map(|case| case.samples.keys().copied()).collect()
 }
 
 /// A score in few letters. One in parts is written `3/70`.

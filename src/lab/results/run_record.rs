@@ -153,6 +153,11 @@ impl RunRecord {
         self.statistics("").find(|&(found, _)| found == name).map(|(_, number)| number)
     }
 
+    /// The gap from its bound before any branching to `best`.
+    pub(crate) fn root_gap(&self, best: &Score) -> Option<f64> {
+        best.gap_to(&Score::single(self.statistic("root_bound")? as i64))
+    }
+
     /// The numbers in the columns `stats.PREFIX*`, each with the rest of its name.
     pub(crate) fn statistics(&self, prefix: &str) -> impl Iterator<Item = (&str, f64)> {
         self.other_cells.iter().filter_map(move |(column, cell)| {

@@ -1,5 +1,6 @@
 //! How far each rung of the ladder of bounds is from the best score.
 
+use super::notes::selection;
 use super::rows::{self, values};
 use crate::instance::Score;
 use crate::lab::RungRecord;
@@ -35,9 +36,9 @@ pub(super) fn figure(study: &Study<'_>) -> Option<Figure> {
         axis,
     ))];
     (!strips.is_empty()).then(|| Figure {
-        body: Body::Strips(Strips { columns, note_label: "bound", strips }),
+        body: Body::Strips(Strips { columns, note_label: "bound", strips, ..Strips::default() }),
         series: rungs,
-        keys: Vec::new(),
+        keys: Vec::from_iter(selection(study, cases.len(), "those with a ladder and a route")),
         compares: true,
     })
 }

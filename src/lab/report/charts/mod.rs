@@ -46,24 +46,23 @@ pub(super) static ALL: [Chart; 10] = [
         name: "climb",
         title: "Score and time against the climb price",
         caption: "A marker is the score of the median run, or the median solving time, at one \
-            price. Up to six mazes are drawn, the largest ones if there are more.",
+            price.",
         figure: climb::figure,
     },
     Chart {
         name: "gap",
-        title: "What each method found, and what it proved",
-        caption: "First the gap between a method's score and the best bound that chemman proved \
-            in any run, then the gap to the method's own bound. Only a 0 in the second is a \
-            proof by that method. A marker is the median over the seeds, and its bar runs from \
-            the least to the most.",
+        title: "How far each method is from the optimum",
+        caption: "The excess is (score - optimum) / optimum. Without a proven optimum, the best \
+            bound that chemman proved in any run stands in for it. A bar is the median over the \
+            seeds, and its whiskers run from the least to the most.",
         figure: gaps::figure,
     },
     Chart {
         name: "progress",
         title: "Score and bound over time",
-        caption: "Each method's median run on up to six instances, drawn from the harder half if \
-            there are many. The scale is linear near 0 and logarithmic beyond. A score in parts \
-            is drawn by the first part that differs from the best score.",
+        caption: "Each method's median run on up to six instances. The scale is linear near 0 and \
+            logarithmic beyond. A score in parts is drawn by the first part that differs from the \
+            best score.",
         figure: progress::figure,
     },
     Chart {
@@ -86,7 +85,7 @@ pub(super) static ALL: [Chart; 10] = [
         name: "gap-by-size",
         title: "Gap against size",
         caption: "A marker is the median over the seeds on one instance, and a line joins the \
-            medians of each size. Where no optimum is proven, both gaps may overstate the \
+            medians of each size. Where no optimum is proven, both figures may overstate the \
             distance to it.",
         figure: sizes::gap,
     },

@@ -22,6 +22,15 @@ fn naming(study: &Study<'_>, lead: &str, applies: fn(&Sample<'_>) -> bool) -> Op
     let samples = study.cases.iter().flat_map(|case| &case.samples);
     let series: BTreeSet<_> =
         samples.filter(|(_, it)| applies(it)).map(|(&series, _)| series).collect();
-    let names: Vec<_> = series.into_iter().map(|series| &*study.series[series]).collect();
-    (!names.is_empty()).then(|| Key::Note(format!("{lead} {}", names.join(", "))))
+    (!series.is_empty()).then(|| Key::Note(format!("{lead} {}", names(study, series))))
+}
+
+pub(super) fn names(study: &Study<'_>, series: impl IntoIterator<Item = usize>) -> String {
+    Vec::from_iter(series.into_iter().map(|series| &*study.series[series])).join(", ")
+}
+
+/// Says how many instances a chart shows and `which`, unless that is all of them.
+pub(super) fn selection(study: &Study<'_>, shown: usize, which: &str) -> Option<Key> {
+    let all = study.attempted().len();
+    (shown < all).then(|| Key::Note(format!("Shown: {shown} of {all} instances, {which}")))
 }

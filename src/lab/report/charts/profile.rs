@@ -1,43 +1,56 @@
 //! Performance profiles after Dolan and Moré: for the time to a proof, and for the time to the
 //! best score, in which heuristics can compete. Each game has its own, as it has its own methods.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::notes::claims;
+use super::notes::{claims, names};
 use crate::lab::RunRecord;
 use crate::lab::report::maths::median;
 use crate::lab::report::plotting::{
     Axis, Body, Curve, Figure, Key, LabelledAxis, Plot, Symbol, stairs,
 };
 use crate::lab::report::sample::LEAST_SECONDS;
-use crate::lab::report::study::{Case, Study};
+use crate::lab::report::study::{Case, Study, series_in};
 
 /// For each series, its time over the fastest one's on each instance that it finished, rising.
 type Ratios = BTreeMap<usize, Vec<f64>>;
 
-/// When a run reached the goal, if it did.
+/// When a run reached the goal: infinite if it never did, and `None` if nobody recorded it.
 type Goal = fn(&Study<'_>, &Case<'_>, &RunRecord) -> Option<f64>;
 
 const GOALS: [(&str, Goal); 2] =
     [("Time to a proof", time_to_proof), ("Time to the best score found", time_to_best)];
 
 pub(super) fn figure(study: &Study<'_>) -> Option<Figure> {
-    let cases = study.attempted();
-    let games: Vec<_> = cases.chunk_by(|a, b| a.info.game == b.info.game).collect();
+    let games = study.games();
     let (mut plots, mut keys) = (Vec::new(), Vec::from_iter(claims(study)));
-    for &cases in &games {
+    let mut flat = Vec::new();
+    for cases in &games {
         let game =
             if games.len() > 1 { format!(", {}", cases[0].info.game) } else { String::new() };
         for (goal, time) in GOALS {
-            let all = ratios(cases, |case, run| time(study, case, run));
-            if all.values().any(|ratios| !ratios.is_empty()) {
-                plots.push(plot(format!("{goal}{game} (n = {})", cases.len()), &all, cases.len()));
+            let mut note = |words: &str| keys.push(Key::Note(format!("{goal}{game}: {words}")));
+            let Some(mut all) = ratios(cases, |case, run| time(study, case, run)) else {
+                note("not drawn, as a solver did not record it");
+                continue;
+            };
+            let never: Vec<_> = all.extract_if(.., |_, it| it.is_empty()).map(|it| it.0).collect();
+            if !never.is_empty() {
+                note(&format!("never reached by {}", names(study, never)));
+            }
+            let title = format!("{goal}{game} (n = {})", cases.len());
+            if all.values().flatten().any(|&ratio| ratio > 1.0) {
+                plots.push(plot(title, &all, cases.len()));
+            } else if !all.is_empty() {
+                note("no method that got there was slower than another");
+                flat.push(plot(title, &all, cases.len()));
             }
         }
         keys.extend(absences(study, cases));
     }
-    let compares = cases.iter().any(|case| case.samples.len() > 1);
-    let series = study.series.clone();
+    // Flat lines say nothing. They are drawn only if there is nothing else, and not on the page.
+    let (compares, series) = (!plots.is_empty(), study.series.clone());
+    let plots = if compares { plots } else { flat };
     (!plots.is_empty()).then_some(Figure { body: Body::Plots(plots), series, keys, compares })
 }
 
@@ -49,10 +62,6 @@ fn absences(study: &Study<'_>, cases: &[&Case<'_>]) -> Vec<Key> {
         (count < all).then(|| Key::Note(format!("{name} ran on only {count} of {all} instances")))
     };
     series_in(cases).into_iter().filter_map(note).collect()
-}
-
-fn series_in(cases: &[&Case<'_>]) -> BTreeSet<usize> {
-    cases.iter().flat_map(|case| case.samples.keys().copied()).collect()
 }
 
 fn plot(title: String, all: &Ratios, instances: usize) -> Plot {
@@ -74,34 +83,40 @@ fn plot(title: String, all: &Ratios, instances: usize) -> Plot {
 }
 
 fn time_to_proof(_: &Study<'_>, _: &Case<'_>, row: &RunRecord) -> Option<f64> {
-    row.result.is_settled_in_time().then(|| row.result.solving_seconds())
+    Some(if row.result.is_settled_in_time() { row.result.solving_seconds() } else { f64::INFINITY })
 }
 
 fn time_to_best(study: &Study<'_>, case: &Case<'_>, row: &RunRecord) -> Option<f64> {
     // Where no route is valid, the best answer is to prove that.
     let Some(best) = case.best_score else { return time_to_proof(study, case, row) };
     if !case.has_best_score(row) {
-        return None;
+        return Some(f64::INFINITY);
     }
-    // A trace holds only the first part of a score in parts.
+    // A trace holds only the first part of a score in parts, and always ends with the result.
     let trace = if best.parts().count() <= 1 { study.trace(row) } else { &[] };
-    let first = trace.iter().find(|point| point.score == Some(best.value()));
-    Some(first.map_or(row.result.solving_seconds(), |point| point.seconds))
+    let end = row.result.solving_seconds();
+    let first = trace.iter().find(|point| point.score == Some(best.value()) && point.seconds < end);
+    // A solver that went on to a proof had its route some unknown time before its end.
+    let at_the_end = (!row.result.status.is_settled()).then_some(end);
+    row.statistic("best_route_seconds").or(first.map(|point| point.seconds)).or(at_the_end)
 }
 
-fn ratios(cases: &[&Case<'_>], time: impl Fn(&Case<'_>, &RunRecord) -> Option<f64>) -> Ratios {
+fn ratios(
+    cases: &[&Case<'_>],
+    time: impl Fn(&Case<'_>, &RunRecord) -> Option<f64>,
+) -> Option<Ratios> {
     let mut all: Ratios = series_in(cases).into_iter().map(|it| (it, Vec::new())).collect();
     for case in cases {
-        let times = case.samples.iter().filter_map(|(&series, sample)| {
-            let times = sample.runs.iter().map(|run| time(case, run).unwrap_or(f64::INFINITY));
-            Some((series, median(times).filter(|it| it.is_finite())?.max(LEAST_SECONDS)))
+        let times = case.samples.iter().map(|(&series, sample)| {
+            let times: Option<Vec<_>> = sample.runs.iter().map(|run| time(case, run)).collect();
+            Some((series, median(times?)?.max(LEAST_SECONDS)))
         });
-        let times: Vec<_> = times.collect();
+        let times: Vec<_> = times.collect::<Option<_>>()?;
         let fastest = times.iter().map(|&(_, time)| time).fold(f64::INFINITY, f64::min);
-        for (series, time) in times {
+        for (series, time) in times.into_iter().filter(|(_, time)| time.is_finite()) {
             all.entry(series).or_default().push(time / fastest);
         }
     }
     all.values_mut().for_each(|ratios| ratios.sort_by(f64::total_cmp));
-    all
+    Some(all)
 }

@@ -1,7 +1,7 @@
 //! Score and bound closing in on the best score over time, with a plot for each instance.
 
 use super::mark;
-use super::notes::claims;
+use super::notes::{claims, selection};
 use crate::instance::{Score, Sense};
 use crate::lab::report::plotting::{
     Axis, Body, Curve, Figure, Key, LabelledAxis, Plot, Stroke, stairs,
@@ -27,6 +27,7 @@ pub(super) fn figure(study: &Study<'_>) -> Option<Figure> {
     let mut keys = vec![Key::Solid("score")];
     keys.extend(curves().any(|it| it.stroke == Stroke::Dashed).then_some(Key::Dashed("bound")));
     keys.extend(claims(study));
+    keys.extend(selection(study, plots.len(), "from the slower half of those with a trace"));
     let compares = curves().flat_map(Curve::points).any(|(_, percent)| percent != 0.0);
     let series = study.series.clone();
     (!plots.is_empty()).then_some(Figure { body: Body::Plots(plots), series, keys, compares })

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::mark;
-use super::notes::{claims, without_proof};
+use super::notes::{claims, selection, without_proof};
 use crate::lab::report::maths::median;
 use crate::lab::report::plotting::{
     Axis, Body, Curve, Figure, Key, LabelledAxis, Plot, Stroke, Symbol,
 };
 use crate::lab::report::sample::Sample;
-use crate::lab::report::study::{Case, Study};
+use crate::lab::report::study::{Case, Study, series_in};
 use crate::lab::{InstanceInfo, RunResult};
 
 /// Fewer sizes than this show no trend.
@@ -29,7 +29,7 @@ struct Group<'a> {
 
 /// What is drawn of one series on one instance.
 #[derive(Clone, Copy)]
-struct Measure {
+struct Quantity {
     stroke: Stroke,
     value: fn(&Case<'_>, &Sample<'_>) -> Option<f64>,
     /// Whether a line may lead to it.
@@ -37,7 +37,7 @@ struct Measure {
 }
 
 pub(super) fn time(study: &Study<'_>) -> Option<Figure> {
-    let seconds = Measure {
+    let seconds = Quantity {
         stroke: Stroke::Solid,
         value: |_, sample| {
             let failures = sample.results().filter(|result| result.status.is_failure());
@@ -57,46 +57,57 @@ pub(super) fn time(study: &Study<'_>) -> Option<Figure> {
     let has_limit = plots.iter().any(|plot| !plot.guides.is_empty());
     let mut keys = Vec::from_iter(has_limit.then_some(Key::Dashed("time limit")));
     keys.extend(without_proof(study));
-    figure(study, plots, keys)
+    figure(study, plots, keys, &[seconds], "a time")
 }
 
 pub(super) fn gap(study: &Study<'_>) -> Option<Figure> {
-    let to_best = Measure {
+    let to_best = Quantity {
         stroke: Stroke::Solid,
         value: |case, sample| {
-            Some(median(sample.runs.iter().filter_map(|it| case.gap(it)))? * 100.0)
+            Some(median(sample.runs.iter().filter_map(|it| case.excess(it)))? * 100.0)
         },
         is_joined: |_| true,
     };
-    let own = Measure {
+    let own = Quantity {
         stroke: Stroke::Dashed,
         value: |_, sample| Some(median(sample.results().filter_map(RunResult::gap))? * 100.0),
         ..to_best
     };
-    let ruler = |all| LabelledAxis::new("gap", "%", Axis::with_zero(all));
-    let plots = plots(&families(study), &[to_best, own], ruler);
+    let ruler = |all| LabelledAxis::new("excess or gap", "%", Axis::with_zero(all));
+    let plots = plots(&groups(study), &[to_best, own], ruler);
     let has_gap =
         plots.iter().flat_map(|it| &it.curves).flat_map(Curve::points).any(|it| it.1 > 0.0);
-    let mut keys = vec![Key::Solid("to the best proven bound"), Key::Dashed("to its own bound")];
+    let mut keys = vec![
+        Key::Solid("excess over the best proven bound"),
+        Key::Dashed("gap to its own bound, with small markers"),
+    ];
     keys.extend(claims(study));
-    Some(Figure { compares: has_gap, ..figure(study, plots, keys)? })
+    Some(Figure { compares: has_gap, ..figure(study, plots, keys, &[to_best, own], "a gap")? })
 }
 
 pub(super) fn memory(study: &Study<'_>) -> Option<Figure> {
-    let peak = Measure {
+    let peak = Quantity {
         stroke: Stroke::Solid,
-        value: |_, sample| {
-            let ran =
-                sample.results().filter(|it| it.status.has_result() || it.status.is_failure());
-            median(ran.filter_map(|result| result.peak_memory_mib))
-        },
+        value: |_, sample| sample.memory_mib(),
         is_joined: |sample| sample.worked().next().is_some(),
     };
     let ruler = |all| LabelledAxis::new("memory", "MiB", Axis::log(all));
-    figure(study, plots(&families(study), &[peak], ruler), Vec::new())
+    figure(study, plots(&groups(study), &[peak], ruler), Vec::new(), &[peak], "a known memory")
 }
 
-fn figure(study: &Study<'_>, mut plots: Vec<Plot>, keys: Vec<Key>) -> Option<Figure> {
+/// `needs` names the quantities, for a note on the instances that lack them.
+fn figure(
+    study: &Study<'_>,
+    mut plots: Vec<Plot>,
+    mut keys: Vec<Key>,
+    quantities: &[Quantity],
+    needs: &str,
+) -> Option<Figure> {
+    let is_drawn = |case: &&Case<'_>| {
+        case.samples.values().any(|it| quantities.iter().any(|by| (by.value)(case, it).is_some()))
+    };
+    let which = format!("those with {needs} and a size above 0");
+    keys.extend(selection(study, sized(study).filter(is_drawn).count(), &which));
     plots.retain(|plot| !plot.curves.is_empty());
     let markers = |plot: &Plot| plot.curves.iter().map(|curve| curve.markers.len()).sum::<usize>();
     let (compares, series) = (plots.iter().any(|plot| markers(plot) > 1), study.series.clone());
@@ -150,7 +161,7 @@ fn groups<'a>(study: &'a Study<'_>) -> Vec<Group<'a>> {
 /// A plot for each group. Those of one game have the same axes.
 fn plots(
     groups: &[Group<'_>],
-    measures: &[Measure],
+    quantities: &[Quantity],
     y: impl Fn(Vec<f64>) -> LabelledAxis,
 ) -> Vec<Plot> {
     let games: Vec<_> =
@@ -159,7 +170,7 @@ fn plots(
     for groups in &games {
         let info = groups[0].cases[0].info;
         let of_group =
-            |group| measures.iter().flat_map(|&it| curves(group, it)).collect::<Vec<_>>();
+            |group| quantities.iter().flat_map(|&it| curves(group, it)).collect::<Vec<_>>();
         let all: Vec<_> = groups.iter().map(of_group).collect();
         let (sizes, values): (Vec<_>, Vec<_>) =
             all.iter().flatten().flat_map(Curve::points).unzip();
@@ -172,21 +183,21 @@ fn plots(
     plots
 }
 
-fn curves(group: &Group<'_>, measure: Measure) -> Vec<Curve> {
+fn curves(group: &Group<'_>, quantity: Quantity) -> Vec<Curve> {
     let sizes: Vec<_> = group.cases.chunk_by(|a, b| a.info.size == b.info.size).collect();
     let curve = |series: usize| {
-        let mut curve = Curve { series, stroke: measure.stroke, ..Curve::default() };
+        let mut curve = Curve { series, stroke: quantity.stroke, ..Curve::default() };
         let mut joints = Vec::new();
         for cases in &sizes {
             let (size, mut values, mut is_joined) = (cases[0].info.size as f64, Vec::new(), true);
             for (case, sample) in cases.iter().filter_map(|it| Some((it, it.samples.get(&series)?)))
             {
-                let value = (measure.value)(case, sample);
+                let value = (quantity.value)(case, sample);
                 let mark =
                     if sample.worked().next().is_none() { Symbol::Cross } else { mark(sample) };
                 curve.markers.extend(value.map(|value| ((size, value), mark)));
                 values.extend(value);
-                is_joined &= value.is_some() && (measure.is_joined)(sample);
+                is_joined &= value.is_some() && (quantity.is_joined)(sample);
             }
             joints.push(median(values).filter(|_| is_joined).map(|middle| (size, middle)));
         }
@@ -196,7 +207,5 @@ fn curves(group: &Group<'_>, measure: Measure) -> Vec<Curve> {
         }
         curve
     };
-    let series: BTreeSet<_> =
-        group.cases.iter().flat_map(|it| it.samples.keys().copied()).collect();
-    series.into_iter().map(curve).filter(|curve| !curve.markers.is_empty()).collect()
+    series_in(&group.cases).into_iter().map(curve).filter(|it| !it.markers.is_empty()).collect()
 }

@@ -1,10 +1,11 @@
 //! The exact methods' own statistics: root gap, nodes, cuts by family and time by phase.
 
+use super::notes::selection;
 use super::rows::{dot, values};
 use crate::lab::RunRecord;
 use crate::lab::report::effort::{self, Effort};
 use crate::lab::report::plotting::{
-    Axis, Body, Figure, Key, LabelledAxis, Strip, StripCell, StripColumn, StripLine, Strips,
+    Axis, Body, Figure, LabelledAxis, Strip, StripCell, StripColumn, StripLine, Strips,
 };
 use crate::lab::report::study::Study;
 
@@ -42,11 +43,10 @@ pub(super) fn figure(study: &Study<'_>) -> Option<Figure> {
         StripColumn::Shares { title: "cuts by family", parts: families },
         StripColumn::Shares { title: "time by phase", parts: phases },
     ];
-    let choice = format!("The {} slowest of {} instances", shown.len(), cases.len());
     (!strips.is_empty()).then(|| Figure {
-        body: Body::Strips(Strips { columns, note_label: "", strips }),
+        body: Body::Strips(Strips { columns, strips, ..Strips::default() }),
         series: study.series.clone(),
-        keys: Vec::from_iter((shown.len() < cases.len()).then_some(Key::Note(choice))),
+        keys: Vec::from_iter(selection(study, shown.len(), "the slowest of those with statistics")),
         compares: true,
     })
 }

@@ -1,6 +1,7 @@
 //! What each chart says about made-up rows.
 
 use super::{ALL, gaps, profile, progress, sizes};
+use crate::lab::RungRecord;
 use crate::lab::report::made_up::{results, trace};
 use crate::lab::report::plotting::{
     Body, Curve, Figure, Key, Plot, StripColumn, Strips, Stroke, Symbol,
@@ -49,14 +50,48 @@ fn a_profile_counts_the_instances_that_a_method_did_not_run() {
 }
 
 #[test]
-fn the_gap_chart_shows_what_a_method_found_and_what_it_proved() {
+fn a_profile_takes_the_recorded_time_to_the_best_score_or_is_left_out() {
+    let ours = "a 1 ours 5 5 4 best_route_seconds=1\na 1 theirs 5 5 8 claimed";
+    let mut results = results(ours);
+    trace(&mut results, 1, &[(8.0, 5, 5)]);
+    let figure = profile::figure(&Study::new(&results)).unwrap();
+    assert!(matches!(plots(&figure), [only] if only.title.starts_with("Time to a proof")));
+    assert!(has_note(&figure, "best score found: not drawn"));
+    trace(&mut results, 1, &[(3.0, 5, 4)]);
+    let figure = profile::figure(&Study::new(&results)).unwrap();
+    assert!(curve(&plots(&figure)[1], 1, Stroke::Solid).lines[0].contains(&(3.0, 100.0)));
+}
+
+#[test]
+fn a_profile_of_flat_lines_is_not_on_the_page() {
+    let exact = "a 1 exact 5 5 2 best_route_seconds=1\nb 2 exact 5 5 2 best_route_seconds=1";
+    let worse = results(&format!("{exact}\na 1 quick 6 - 1\nb 2 quick 6 - 1"));
+    assert!(!profile::figure(&Study::new(&worse)).unwrap().compares);
+    let as_good = results(&format!("{exact}\na 1 quick 5 - 0.5\nb 2 quick 6 - 1"));
+    let figure = profile::figure(&Study::new(&as_good)).unwrap();
+    assert!(matches!(plots(&figure), [only] if only.title.starts_with("Time to the best")));
+    assert!(has_note(&figure, "Time to a proof: never reached by quick"));
+}
+
+#[test]
+fn the_gap_chart_has_bars_of_the_excess_on_one_unbroken_axis() {
+    let results = results("a 1 exact 255 255 1\na 1 greedy 306 - 1\na 1 good 256 - 1");
+    let figure = gaps::figure(&Study::new(&results)).unwrap();
+    assert_eq!(dots(&figure, 0), [[20.0], [1.0 / 255.0 * 100.0]]);
+    let Strips { heading, columns, strips, .. } = strips(&figure);
+    let [column @ StripColumn::Bars(_)] = &columns[..] else { panic!("it has one column of bars") };
+    assert_eq!(column.title(), "excess over the optimum (%)");
+    assert_eq!(column.axis().unwrap().break_at(), None);
+    assert_eq!(heading, "At the optimum in every run: exact");
+    assert_eq!(strips[0].lines[0].note, "306 against 255");
+}
+
+#[test]
+fn the_gap_chart_shows_the_gap_that_a_stopped_search_had_left() {
     let results = results("a 1 exact 100 100 1\na 1 mip 100 82 10\na 1 greedy 125 - 1");
     let figure = gaps::figure(&Study::new(&results)).unwrap();
-    assert_eq!(dots(&figure, 0), [[0.0], [0.0], [20.0]]);
-    assert_eq!(dots(&figure, 1), [vec![0.0], vec![18.0], vec![]]);
-    let is_linear =
-        |it: &StripColumn| matches!(it, StripColumn::Dots(it) if it.axis.break_at().is_none());
-    assert!(strips(&figure).columns.iter().all(is_linear));
+    assert_eq!(dots(&figure, 0), [[0.0], [25.0]]);
+    assert_eq!((dots(&figure, 1), strips(&figure).columns.len()), (vec![vec![18.0], vec![]], 2));
 }
 
 #[test]
@@ -105,11 +140,53 @@ fn gap_and_memory_are_charted_against_size_also_where_time_ran_out() {
     }
     let study = Study::new(&results);
     let (gap, memory) = (sizes::gap(&study).unwrap(), sizes::memory(&study).unwrap());
-    for stroke in [Stroke::Solid, Stroke::Dashed] {
-        assert_eq!(end(curve(&plots(&gap)[0], 0, stroke)), (80.0, 10.0));
+    for (stroke, percent) in [(Stroke::Solid, 1.0 / 9.0 * 100.0), (Stroke::Dashed, 10.0)] {
+        assert_eq!(end(curve(&plots(&gap)[0], 0, stroke)), (80.0, percent));
     }
     assert_eq!(end(&plots(&memory)[0].curves[0]), (80.0, 240.0));
     assert_eq!(plots(&memory)[1].curves[0].markers[2], ((60.0, 180.0), Symbol::Cross));
+}
+
+#[test]
+fn instances_of_no_family_are_points_in_every_chart_against_size() {
+    let mut results = results(TWO_FAMILIES);
+    results.rows.iter_mut().for_each(|run| run.result.peak_memory_mib = Some(9.0));
+    let study = Study::new(&results);
+    for chart in [sizes::time, sizes::gap, sizes::memory] {
+        let figure = chart(&study).unwrap();
+        let sizes = curve(&plots(&figure)[2], 0, Stroke::Solid).points().map(|point| point.0);
+        assert_eq!(Vec::from_iter(sizes), [12.0, 24.0]);
+    }
+    assert!(!has_note(&sizes::memory(&study).unwrap(), "Shown"));
+}
+
+#[test]
+fn a_chart_that_leaves_instances_out_says_so() {
+    let row = |at| format!("m{} {at} v 6 5 1 nodes=2 root_bound=4 mib=9\n", at / 2);
+    let mut results = results(&(0..100).map(row).collect::<String>());
+    for (at, run) in results.rows.iter_mut().enumerate() {
+        (run.info.hash, run.info.climb) = (at.to_string(), Some(at as u32 % 2 + 1));
+        run.base_method = "branch-cut".into();
+    }
+    (0..100).for_each(|row| trace(&mut results, row, &[(0.5, 7, 4)]));
+    let info = results.rows[0].info.clone();
+    results.ladder.push(RungRecord {
+        info,
+        rung: "root".into(),
+        bound: Some(4),
+        ..Default::default()
+    });
+    let study = Study::new(&results);
+    let shown = ALL.iter().map(|chart| {
+        let keys = (chart.figure)(&study).unwrap().keys;
+        keys.iter().find_map(|key| match key {
+            Key::Note(note) => note.strip_prefix("Shown: ")?.split_once(" of 100")?.0.parse().ok(),
+            _ => None,
+        })
+    });
+    // Only the gap chart and the profile have them all.
+    let expected = [40, 12, 100, 6, 1, 99, 99, 99, 100, 40];
+    assert_eq!(Vec::from_iter(shown.map(|count| count.unwrap_or(100))), expected);
 }
 
 #[test]
@@ -152,5 +229,5 @@ fn one_proven_run_has_nothing_to_compare() {
     trace(&mut results, 0, &[(1.0, 5, 5)]);
     let study = Study::new(&results);
     let figures: Vec<_> = ALL.iter().filter_map(|chart| (chart.figure)(&study)).collect();
-    assert!(figures.len() == 4 && figures.iter().all(|figure| !figure.compares));
+    assert!(figures.len() == 5 && figures.iter().all(|figure| !figure.compares));
 }

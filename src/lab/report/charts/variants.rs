@@ -1,6 +1,6 @@
 //! Solving times with a line for each series, so that many variants of like speed stay apart.
 
-use super::notes::without_proof;
+use super::notes::{selection, without_proof};
 use super::rows::{dot, values};
 use crate::lab::RunRecord;
 use crate::lab::report::plotting::{
@@ -10,12 +10,13 @@ use crate::lab::report::sample::{LEAST_SECONDS, Sample};
 use crate::lab::report::study::{Case, Study};
 use crate::lab::report::tables::seconds;
 
-/// With more instances than this, the performance profile says more.
+/// Of more instances than this, the last by game and size are drawn.
 const MAX_STRIPS: usize = 40;
 
 pub(super) fn figure(study: &Study<'_>) -> Option<Figure> {
     let has_variant = |case: &&Case<'_>| case.rows().any(|run| run.variant().is_some());
     let cases: Vec<_> = study.cases.iter().filter(has_variant).collect();
+    let cases = cases.rchunks(MAX_STRIPS).next()?;
     let strip = |case: &&Case<'_>| Strip {
         label: case.label.clone(),
         lines: case.samples.iter().map(|(&series, sample)| line(series, sample)).collect(),
@@ -26,11 +27,17 @@ pub(super) fn figure(study: &Study<'_>) -> Option<Figure> {
         "s",
         Axis::log(values(&strips, 0)),
     ))];
-    (1..=MAX_STRIPS).contains(&strips.len()).then(|| Figure {
+    let selection = selection(study, cases.len(), "of those that a variant ran on");
+    Some(Figure {
         compares: strips.len() > 1 || strips[0].lines.len() > 1,
-        body: Body::Strips(Strips { columns, note_label: "time, nodes", strips }),
+        body: Body::Strips(Strips {
+            columns,
+            note_label: "time, nodes",
+            strips,
+            ..Strips::default()
+        }),
         series: study.series.clone(),
-        keys: Vec::from_iter(without_proof(study)),
+        keys: without_proof(study).into_iter().chain(selection).collect(),
     })
 }
 

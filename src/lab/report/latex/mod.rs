@@ -3,8 +3,6 @@
 
 mod text;
 
-use std::iter::once;
-
 use super::tables::{Align, TextTable};
 
 /// In points, with some to spare, since the widths of letters are estimates.
@@ -20,9 +18,7 @@ const LEFT_OUT: [&str; 1] = ["with start-up"];
 /// A table as it is set.
 struct Setting<'a> {
     table: &'a TextTable,
-    /// How many of the first columns stand as a heading above their group of rows.
-    lifted: usize,
-    /// The other columns, each with its width.
+    /// The columns that are not in the heading of a group, each with its width.
     widths: Vec<(usize, f64)>,
 }
 
@@ -40,13 +36,10 @@ pub(super) fn file(tables: &[TextTable]) -> String {
 
 impl<'a> Setting<'a> {
     fn new(table: &'a TextTable) -> Self {
-        let has_groups = table.cells().any(|cells| cells[0].is_empty());
-        let method = table.columns.iter().position(|(name, _)| name == "method");
-        let lifted = method.filter(|_| has_groups).unwrap_or(0);
         let is_kept = |&at: &usize| !LEFT_OUT.contains(&table.columns[at].0.as_str());
-        let kept: Vec<_> = (lifted..table.columns.len()).filter(is_kept).collect();
+        let kept: Vec<_> = (table.group_columns()..table.columns.len()).filter(is_kept).collect();
         let widths = kept.iter().copied().zip(fitted_widths(table, &kept)).collect();
-        Self { table, lifted, widths }
+        Self { table, widths }
     }
 
     fn gap(&self) -> f64 {
@@ -63,9 +56,10 @@ impl<'a> Setting<'a> {
         let of_row = |cells: &Vec<String>| {
             let wrapped =
                 self.widths.iter().map(|&(at, room)| (text::width(&cells[at]) / room).ceil());
-            wrapped.fold(1.0, f64::max) + if self.heading(cells).is_some() { 1.5 } else { 0.0 }
+            wrapped.fold(1.0, f64::max)
         };
-        self.table.cells().map(of_row).sum::<f64>() + 4.0
+        let headings = self.table.headings().iter().flatten().count() as f64;
+        self.table.cells().map(of_row).sum::<f64>() + 1.5 * headings + 4.0
     }
 
     fn environment(&self, is_long: bool) -> String {
@@ -74,8 +68,8 @@ impl<'a> Setting<'a> {
         let (start, name, repeat) =
             if is_long { ("", "longtable", "\\endhead\n") } else { ("\\noindent", "tabular", "") };
         let mut body = String::new();
-        for cells in self.table.cells() {
-            if let Some(heading) = self.heading(cells) {
+        for (cells, heading) in self.table.cells().zip(self.table.headings()) {
+            if let Some(heading) = heading {
                 let space = if body.is_empty() { "" } else { "\\addlinespace\n" };
                 // The star keeps a heading on the page of its first row.
                 body += &format!("{space}{} \\\\*\n", self.across("\\itshape ", &heading));
@@ -94,14 +88,6 @@ impl<'a> Setting<'a> {
 
     fn is_left(&self, column: usize) -> bool {
         self.table.columns[column].1 == Align::Left
-    }
-
-    /// Such as `rooms.in, size 25`, if the row begins a group.
-    fn heading(&self, cells: &[String]) -> Option<String> {
-        let details =
-            (1..self.lifted).map(|at| format!(", {} {}", self.table.columns[at].0, cells[at]));
-        (self.lifted > 0 && !cells[0].is_empty())
-            .then(|| once(cells[0].clone()).chain(details).collect())
     }
 
     /// A cell that spans all columns.

@@ -43,6 +43,13 @@ impl Axis {
             let ticks = powers.map(|power| decimal(1.0, power)).collect();
             return Self { scale: Scale::Broken, low, high, ticks };
         }
+        Self::linear([most])
+    }
+
+    /// From zero to the largest of `values`, out to the next tick.
+    pub(crate) fn linear(values: impl IntoIterator<Item = f64>) -> Self {
+        let positive = values.into_iter().filter(|value| *value > 0.0 && value.is_finite());
+        let most = positive.reduce(f64::max).unwrap_or(1.0);
         let power = (most / 5.0).log10().floor() as i32;
         let fits = |step: &f64| decimal(step * 5.0, power) >= most;
         let step = [1.0, 2.0, 5.0].into_iter().find(fits).unwrap_or(10.0);

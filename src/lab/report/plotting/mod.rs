@@ -2,6 +2,7 @@
 //! mean.
 
 mod axis;
+mod column;
 mod legend;
 mod pages;
 mod plots;

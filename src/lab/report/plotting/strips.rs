@@ -4,26 +4,26 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::axis::extent;
-use super::legend::Key;
+use super::axis::Axis;
+use super::column::{FIGURE_WIDTH, PlacedColumn};
 use super::pages::{Page, Pages};
 use super::plots::LabelledAxis;
-use super::plotter::{GREY, GRID, INK, PAPER, Plotter, SHADE, SMALL, fitted, text_width, wrapped};
-use super::style::{self, SeriesStyle, Symbol};
+use super::plotter::{GREY, INK, NORMAL, PAPER, SHADE, SMALL, fitted, text_width, wrapped};
+use super::style::Symbol;
 use crate::draw::Anchor;
-use crate::lab::report::maths::median;
 
 /// Up to this many lines, each has its series' name beside it.
 const MAX_NAMED: usize = 140;
-const LINE: f64 = 14.0;
+pub(super) const LINE: f64 = 14.0;
 const MARGIN: f64 = 8.0;
 const GUTTER: f64 = 18.0;
 const LEAST_COLUMN: f64 = 105.0;
-/// The part of a column for what is no number.
-const BLANK_WIDTH: f64 = 24.0;
 const FOOT: f64 = 22.0;
 
+#[derive(Default)]
 pub(crate) struct Strips {
+    /// Words to read first.
+    pub(crate) heading: String,
     pub(crate) columns: Vec<StripColumn>,
     /// What the lines' notes are.
     pub(crate) note_label: &'static str,
@@ -32,6 +32,8 @@ pub(crate) struct Strips {
 
 pub(crate) enum StripColumn {
     Dots(LabelledAxis),
+    /// Percentages, as bars from zero with their figures behind them.
+    Bars(LabelledAxis),
     /// Bars of full length, divided among the named parts.
     Shares {
         title: &'static str,
@@ -58,7 +60,7 @@ pub(crate) enum StripCell {
     Shares(Vec<f64>),
 }
 
-/// A marker at the median of some values, on a bar from the least to the most.
+/// Some values, which are drawn by their median, their least and their most.
 #[derive(Default)]
 pub(crate) struct Dot {
     pub(crate) values: Vec<f64>,
@@ -78,9 +80,16 @@ impl Strip {
 }
 
 impl StripColumn {
-    fn title(&self) -> String {
+    pub(crate) fn axis(&self) -> Option<&Axis> {
         match self {
-            Self::Dots(labelled) => labelled.caption.clone(),
+            Self::Dots(labelled) | Self::Bars(labelled) => Some(&labelled.axis),
+            Self::Shares { .. } => None,
+        }
+    }
+
+    pub(crate) fn title(&self) -> String {
+        match self {
+            Self::Dots(labelled) | Self::Bars(labelled) => labelled.caption.clone(),
             Self::Shares { title, .. } => format!("{title} (%)"),
         }
     }
@@ -100,18 +109,13 @@ struct StripLayout<'a> {
     side_by_side: usize,
 }
 
-/// A column at its place. The blanks' part, if there is one, lies to the right of `width`.
-struct PlacedColumn<'a> {
-    number: usize,
-    column: &'a StripColumn,
-    title: Vec<String>,
-    left: f64,
-    width: f64,
-    has_blanks: bool,
-}
-
 pub(super) fn draw<'a>(all: &'a Strips, pages: &mut Pages<'a>) {
     let layout = StripLayout::new(all, &pages.figure.series, pages.width);
+    for line in wrapped(&all.heading, NORMAL, pages.width - 2.0 * MARGIN) {
+        let (page, top) = pages.place(LINE + 3.0);
+        page.plotter.text(&line, (MARGIN, top + LINE), NORMAL, Anchor::Start, INK);
+    }
+    pages.place(if all.heading.is_empty() { 0.0 } else { MARGIN });
     for first in (0..all.columns.len()).step_by(layout.side_by_side) {
         let lanes = layout.lanes(first..all.columns.len().min(first + layout.side_by_side));
         let head =
@@ -153,7 +157,9 @@ impl<'a> StripLayout<'a> {
         let rows = all.columns.len().div_ceil(fitting.max(1));
         let side_by_side = all.columns.len().div_ceil(rows);
         let notes = widest(&mut lines().map(|line| &*line.note).chain([all.note_label])) + 12.0;
-        let has_notes = is_roomy && (room - notes) / side_by_side as f64 >= LEAST_COLUMN + GUTTER;
+        let has_bars = all.columns.iter().any(|column| matches!(column, StripColumn::Bars(_)));
+        let least = LEAST_COLUMN + GUTTER + if has_bars { FIGURE_WIDTH } else { 0.0 };
+        let has_notes = is_roomy && (room - notes) / side_by_side as f64 >= least;
         Self {
             all,
             names,
@@ -179,16 +185,9 @@ impl<'a> StripLayout<'a> {
         // All or none have that part, so that equal axes are equally long.
         let has_blanks = dots.any(|dot| !dot.blanks.is_empty());
         let lane = |(place, number): (usize, usize)| {
-            let column = &self.all.columns[number];
-            let has_blanks = has_blanks && matches!(column, StripColumn::Dots(_));
-            PlacedColumn {
-                number,
-                column,
-                title: wrapped(&column.title(), SMALL, step - 8.0),
-                left: self.label_width + place as f64 * step + GUTTER * 0.6,
-                width: step - GUTTER - if has_blanks { BLANK_WIDTH } else { 0.0 },
-                has_blanks,
-            }
+            let left = self.label_width + place as f64 * step + GUTTER * 0.6;
+            let column = (number, &self.all.columns[number]);
+            PlacedColumn::new(column, left..left + step - GUTTER, step - 8.0, has_blanks)
         };
         columns.enumerate().map(lane).collect()
     }
@@ -246,102 +245,10 @@ impl<'a> StripLayout<'a> {
         } else {
             page.legend.style(line.series)
         };
-        let radius = (self.pitch * 0.5).clamp(2.5, 4.0);
-        for lane in lanes {
-            match &line.cells[lane.number] {
-                StripCell::Dot(dot) => lane.dot(page, dot, style, y, radius),
-                StripCell::Shares(amounts) => {
-                    lane.bar(&mut page.plotter, amounts, y, radius * 1.25)
-                }
-            }
-        }
+        lanes.iter().for_each(|lane| lane.cell(page, &line.cells, style, (y, self.pitch)));
         if self.note_width > 0.0 {
             let note = fitted(&line.note, SMALL, self.note_width - 12.0);
             page.plotter.text(&note, (self.width - MARGIN - 4.0, y), SMALL, Anchor::End, GREY);
-        }
-    }
-}
-
-impl<'a> PlacedColumn<'a> {
-    fn x(&self, share: f64) -> f64 {
-        self.left + share * self.width
-    }
-
-    fn blank_middle(&self) -> f64 {
-        self.x(1.0) + BLANK_WIDTH * 0.75
-    }
-
-    fn frame(&self, Page { plotter, legend }: &mut Page<'a>, body: &Range<f64>) {
-        let middle = self.x(0.5) + if self.has_blanks { BLANK_WIDTH / 2.0 } else { 0.0 };
-        for (number, line) in self.title.iter().rev().enumerate() {
-            let y = body.start - 10.0 - (number + 1) as f64 * LINE;
-            plotter.text(line, (middle, y), SMALL, Anchor::Middle, INK);
-        }
-        let ticks = match self.column {
-            StripColumn::Dots(LabelledAxis { axis, .. }) => {
-                axis.ticks(|label| (text_width(label, SMALL) + 7.0) / self.width)
-            }
-            StripColumn::Shares { title, parts } => {
-                legend.list_parts(self.number, title, parts);
-                vec![(0.0, "0".into()), (0.5, "50".into()), (1.0, "100".into())]
-            }
-        };
-        for (share, label) in ticks {
-            let x = self.x(share);
-            plotter.line([(x, body.start), (x, body.end)], 0.75, GRID);
-            // The last one must keep clear of the next column.
-            let x = x.min(self.x(1.0) + 4.0 - text_width(&label, SMALL) / 2.0);
-            for y in [body.start - 9.0, body.end + 10.0] {
-                plotter.text(&label, (x, y), SMALL, Anchor::Middle, INK);
-            }
-        }
-        plotter.line([(self.x(0.0), body.end), (self.x(1.0), body.end)], 1.0, GREY);
-        if self.has_blanks {
-            for y in [body.start - 9.0, body.end + 10.0] {
-                plotter.text("n/a", (self.blank_middle(), y), SMALL, Anchor::Middle, GREY);
-            }
-        }
-        if let StripColumn::Dots(labelled) = self.column
-            && let Some(share) = labelled.axis.break_at()
-        {
-            plotter.axis_break((self.x(share), body.start), (self.x(share), body.end + 4.0));
-        }
-    }
-
-    fn dot(
-        &self,
-        Page { plotter, legend }: &mut Page<'_>,
-        dot: &Dot,
-        style: SeriesStyle,
-        y: f64,
-        radius: f64,
-    ) {
-        let StripColumn::Dots(LabelledAxis { axis, .. }) = self.column else { return };
-        let values = || dot.values.iter().copied();
-        if let Some(((low, high), middle)) = extent(values()).zip(median(values())) {
-            let [low, high, middle] = [low, high, middle].map(|value| self.x(axis.share(value)));
-            if high - low > radius {
-                legend.explain(Key::Solid("least to most"));
-                plotter.line([(low, y), (high, y)], radius * 0.35, style.colour);
-                for x in [low, high] {
-                    plotter.line([(x, y - radius * 0.7), (x, y + radius * 0.7)], 1.0, style.colour);
-                }
-            }
-            let mark = legend.mark(if dot.is_hollow { Symbol::Hollow } else { Symbol::Filled });
-            style.mark(plotter, mark, (middle, y), radius);
-        }
-        for (number, &mark) in dot.blanks.iter().enumerate() {
-            let shift = (number as f64 - (dot.blanks.len() - 1) as f64 / 2.0) * 9.0;
-            style.mark(plotter, legend.mark(mark), (self.blank_middle() + shift, y), radius * 0.9);
-        }
-    }
-
-    fn bar(&self, plotter: &mut Plotter, amounts: &[f64], y: f64, reach: f64) {
-        let (total, mut before) = (amounts.iter().sum::<f64>(), 0.0);
-        for (part, amount) in amounts.iter().enumerate().filter(|&(_, &amount)| amount > 0.0) {
-            let (from, to) = (self.x(before / total), self.x((before + amount) / total));
-            plotter.rectangle((from, y - reach), (to, y + reach), style::fill(self.number, part));
-            before += amount;
         }
     }
 }

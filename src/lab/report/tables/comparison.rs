@@ -1,25 +1,31 @@
 //! A comparison of two series.
 
-use super::{NONE, TextTable, columns, seconds};
-use crate::lab::report::comparison::{Comparison, Outcome, Pair, Ratio, Totals};
+use super::{NONE, TextTable, about_seconds, columns, percent, seconds};
+use crate::lab::report::comparison::{Comparison, Outcome, Pair, Totals};
+use crate::lab::report::measure::{Measure, figure};
 
 /// The instances, and then the two series with the statistics as notes.
 pub(crate) fn comparison(comparison: &Comparison) -> [TextTable; 2] {
-    [instances(&comparison.instances), TextTable { notes: notes(comparison), ..sides(comparison) }]
+    [instances(comparison), TextTable { notes: notes(comparison), ..sides(comparison) }]
 }
 
-fn instances(pairs: &[Pair]) -> TextTable {
-    let time = |side: &Outcome| match side {
-        Outcome { finished: true, .. } => seconds(side.seconds),
-        Outcome { timed_out: true, .. } => format!("time-out {}", seconds(side.seconds)),
-        _ => format!("failed {}", seconds(side.seconds)),
+fn instances(&Comparison { by, ref instances, .. }: &Comparison) -> TextTable {
+    let value = |side: &Outcome| match by {
+        Measure::Time if side.finished => seconds(side.value),
+        Measure::Time if side.timed_out => format!("time-out {}", seconds(side.value)),
+        Measure::Time => format!("failed {}", seconds(side.value)),
+        Measure::Nodes | Measure::Iterations => side.value.to_string(),
+        Measure::RootGap | Measure::Score => percent(Some(side.value / 100.0)),
     };
     let score = |side: &Outcome| side.score_text.clone().unwrap_or(NONE.into());
-    let row = |Pair { instance, old, new, speed_ratio }: &Pair| {
-        vec![instance.clone(), score(old), score(new), time(old), time(new), factor(*speed_ratio)]
+    let row = |Pair { instance, old, new, gain, .. }: &Pair| {
+        vec![instance.clone(), score(old), score(new), value(old), value(new), figure(*gain)]
     };
-    let figures = ["old score", "new score", "old seconds", "new seconds", "speed ratio"];
-    TextTable::new(&columns(&["instance"], &figures), pairs.iter().map(row))
+    let quantity = if by == Measure::Time { "seconds" } else { by.quantity().0 };
+    let [old, new] = ["old", "new"].map(|side| format!("{side} {quantity}"));
+    let gain = if by.is_ratio() { "old over new" } else { "old less new" };
+    let figures = ["old score", "new score", &old, &new, gain];
+    TextTable::new(&columns(&["instance"], &figures), instances.iter().map(row))
 }
 
 fn sides(Comparison { old, new, wins, losses, .. }: &Comparison) -> TextTable {
@@ -29,7 +35,7 @@ fn sides(Comparison { old, new, wins, losses, .. }: &Comparison) -> TextTable {
         [&[side.into(), name.clone()], &counts[..], &[seconds(totals.shifted_mean_seconds)]]
             .concat()
     };
-    let figures = ["faster on", "better score on", "proven or claimed", "unfinished", "seconds"];
+    let figures = ["wins", "better score on", "proven or claimed", "unfinished", "seconds"];
     TextTable::new(
         &columns(&["side", "series"], &figures),
         [("old", old, losses), ("new", new, wins)].map(row),
@@ -37,17 +43,12 @@ fn sides(Comparison { old, new, wins, losses, .. }: &Comparison) -> TextTable {
 }
 
 fn notes(comparison: &Comparison) -> Vec<String> {
-    let Comparison { old, new, wins, losses, ties, shift, speed_ratio, .. } = comparison;
-    let mut notes = vec![
-        format!(
-            "Seconds: geometric mean with a shift of {shift} s; time-outs and failures count at the limit."
-        ),
-        String::new(),
-        format!("Speed ratio, old time over new: {}", ratio(speed_ratio)),
-    ];
-    let finished =
-        comparison.finished_speed_ratio.as_ref().filter(|it| it.count < speed_ratio.count);
-    notes.extend(finished.map(|it| format!("Where both finished: {}", ratio(it))));
+    let Comparison { by, wins, losses, ties, shift, gain, .. } = comparison;
+    let mut notes = vec![about_seconds(*shift), String::new()];
+    let finished = comparison.finished_speed_ratio.as_ref();
+    notes.extend(finished.filter(|it| *by == Measure::Time && it.count < gain.count).map(|it| {
+        format!("Where both finished, old over new is {} ({})", figure(it.value), it.basis(figure))
+    }));
     notes.push(format!("Wins of new: {wins}, losses: {losses}, ties: {ties}"));
     notes.extend(comparison.wilcoxon.as_ref().map(|test| {
         let p = if test.p_value < 1e-3 {
@@ -57,32 +58,9 @@ fn notes(comparison: &Comparison) -> Vec<String> {
         };
         format!("Wilcoxon signed-rank test: W = {}, p = {p}", test.statistic)
     }));
-    if old.unpaired + new.unpaired > 0 {
-        let (old, new) = (old.unpaired, new.unpaired);
-        notes.push(format!(
-            "Left out: {old} instances that only old ran, and {new} that only new ran"
-        ));
-    }
+    notes.extend(comparison.omissions());
     if comparison.has_unequal_results() {
-        notes.push(
-            "The two differ in their scores or proofs, so speed is not the whole story".into(),
-        );
+        notes.push("The two also differ in their scores or proofs".into());
     }
     notes
-}
-
-fn ratio(Ratio { value, interval, confidence, count }: &Ratio) -> String {
-    let interval = interval.map(|[low, high]| {
-        format!(
-            ", {:.0}% confidence interval {} to {}",
-            confidence * 100.0,
-            factor(low),
-            factor(high)
-        )
-    });
-    format!("{}{} (n = {count})", factor(*value), interval.unwrap_or_default())
-}
-
-fn factor(ratio: f64) -> String {
-    if ratio < 0.1 { format!("{ratio:.4}") } else { format!("{ratio:.2}") }
 }

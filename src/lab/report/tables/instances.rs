@@ -32,14 +32,15 @@ pub(crate) fn by_instance(study: &Study<'_>) -> TextTable {
         ("range", Right),
         ("bound", Right),
         ("gap", Right),
-        ("to best bound", Right),
+        ("excess", Right),
         ("seconds", Right),
         ("with start-up", Right),
+        ("MiB", Right),
     ];
     TextTable::new(&columns, rows)
 }
 
-fn outcome(case: &Case<'_>, sample: &Sample<'_>) -> [String; 8] {
+fn outcome(case: &Case<'_>, sample: &Sample<'_>) -> [String; 9] {
     let typical = sample.typical();
     let RunResult { score, bound, .. } = &typical.result;
     let scores = || sample.results().filter_map(|result| result.score.as_ref());
@@ -60,9 +61,10 @@ fn outcome(case: &Case<'_>, sample: &Sample<'_>) -> [String; 8] {
             )
         }),
         percent(typical.result.gap()),
-        percent(case.gap(typical)),
+        percent(case.excess(typical)),
         sample.seconds().map_or(NONE.into(), seconds),
         median(apart.map(|result| result.seconds)).map(seconds).unwrap_or_default(),
+        sample.memory_mib().map(|mib| format!("{mib:.0}")).unwrap_or_default(),
     ]
 }
 

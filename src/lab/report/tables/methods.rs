@@ -1,11 +1,11 @@
-//! A row for each series.
+//! A row for each series in each game.
 
 use std::collections::BTreeSet;
 
-use super::{NONE, TextTable, columns, percent, seconds};
+use super::{NONE, TextTable, about_seconds, columns, percent, seconds};
 use crate::lab::report::maths::{mean, shifted_mean};
 use crate::lab::report::sample::Sample;
-use crate::lab::report::study::{Case, Study};
+use crate::lab::report::study::{Case, Study, series_in};
 use crate::lab::{RunResult, RunStatus};
 
 const COUNTS: [&str; 9] = [
@@ -22,37 +22,33 @@ const COUNTS: [&str; 9] = [
 const SUBSET: &str = "A mean with (k of n) covers only k of the n instances, so it does not \
     compare with one that covers others.";
 
+/// No mean mixes games. If there are several, the first row of each names it.
 pub(crate) fn by_method(study: &Study<'_>, shift: f64) -> TextTable {
-    let cases = study.attempted();
-    let mut has_subset = false;
-    let mut marked = |mean: String, count: usize| {
-        let is_subset = (1..cases.len()).contains(&count);
-        has_subset |= is_subset;
-        if is_subset { format!("{mean} ({count} of {})", cases.len()) } else { mean }
-    };
-    let mut rows = Vec::new();
-    for (series, name) in study.series.iter().enumerate() {
-        let samples: Vec<_> =
-            cases.iter().filter_map(|&it| Some((it, it.samples.get(&series)?))).collect();
-        // Each instance counts once, however many seeds it has.
-        let gap = |&(case, sample): &(&Case<'_>, &Sample<'_>)| {
-            mean(sample.runs.iter().filter_map(|run| case.gap(run)))
+    let (games, mut rows, mut has_subset) = (study.games(), Vec::new(), false);
+    for cases in &games {
+        let mut game = if games.len() > 1 { cases[0].info.game.clone() } else { String::new() };
+        let mut marked = |mean: String, count: usize| {
+            let is_subset = (1..cases.len()).contains(&count);
+            has_subset |= is_subset;
+            if is_subset { format!("{mean} ({count} of {})", cases.len()) } else { mean }
         };
-        let gaps: Vec<_> = samples.iter().filter_map(gap).collect();
-        let times: Vec<_> = samples.iter().filter_map(|(_, it)| it.charged_seconds()).collect();
-        let time = shifted_mean(times.iter().copied(), shift).map_or(NONE.into(), seconds);
-        let mut cells = vec![name.clone()];
-        cells.extend(counts(&samples));
-        cells.push(marked(percent(mean(gaps.iter().copied())), gaps.len()));
-        cells.push(marked(time, times.len()));
-        rows.push(cells);
+        for series in series_in(cases) {
+            let samples: Vec<_> =
+                cases.iter().filter_map(|&it| Some((it, it.samples.get(&series)?))).collect();
+            let excesses: Vec<_> = cases.iter().filter_map(|it| it.mean_excess(series)).collect();
+            let times: Vec<_> = samples.iter().filter_map(|(_, it)| it.charged_seconds()).collect();
+            let time = shifted_mean(times.iter().copied(), shift).map_or(NONE.into(), seconds);
+            let mut cells = vec![std::mem::take(&mut game), study.series[series].clone()];
+            cells.extend(counts(&samples));
+            cells.push(marked(percent(mean(excesses.iter().copied())), excesses.len()));
+            cells.push(marked(time, times.len()));
+            rows.push(cells);
+        }
     }
-    let mut notes = vec![format!(
-        "Seconds: geometric mean with a shift of {shift} s; time-outs and failures count at the limit."
-    )];
+    let mut notes = vec![about_seconds(shift)];
     notes.extend(has_subset.then(|| SUBSET.into()));
-    let figures = [&COUNTS[..], &["mean gap", "seconds"]].concat();
-    TextTable { notes, ..TextTable::new(&columns(&["method"], &figures), rows) }
+    let figures = [&COUNTS[..], &["mean excess", "seconds"]].concat();
+    TextTable { notes, ..TextTable::new(&columns(&["game", "method"], &figures), rows) }
 }
 
 fn counts(samples: &[(&Case<'_>, &Sample<'_>)]) -> [String; COUNTS.len()] {

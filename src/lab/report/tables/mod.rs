@@ -8,6 +8,8 @@ mod solver;
 mod tests;
 mod totals;
 
+use std::iter::once;
+
 use serde::Serialize;
 
 pub(super) use comparison::comparison;
@@ -69,12 +71,37 @@ impl TextTable {
     pub(super) fn cells(&self) -> impl Iterator<Item = &Vec<String>> {
         self.rows.iter().map(|row| &row.cells)
     }
+
+    /// How many of the first columns describe a group of rows. Where width is scarce, they stand
+    /// as a heading above it.
+    pub(super) fn group_columns(&self) -> usize {
+        let has_groups = self.cells().any(|cells| cells[0].is_empty());
+        let method = self.columns.iter().position(|(name, _)| name == "method");
+        method.filter(|_| has_groups).unwrap_or(0)
+    }
+
+    /// For each row, the heading of the group that it begins, such as `rooms.in, size 25`.
+    pub(super) fn headings(&self) -> Vec<Option<String>> {
+        let count = self.group_columns();
+        let heading = |cells: &Vec<String>| {
+            let details = (1..count).map(|at| format!(", {} {}", self.columns[at].0, cells[at]));
+            (count > 0 && !cells[0].is_empty())
+                .then(|| once(cells[0].clone()).chain(details).collect())
+        };
+        self.cells().map(heading).collect()
+    }
 }
 
 /// Columns of words, and then columns of figures.
 fn columns<'a>(words: &[&'a str], figures: &[&'a str]) -> Vec<(&'a str, Align)> {
     let words = words.iter().map(|&name| (name, Align::Left));
     words.chain(figures.iter().map(|&name| (name, Align::Right))).collect()
+}
+
+fn about_seconds(shift: f64) -> String {
+    format!(
+        "Seconds: geometric mean with a shift of {shift} s; time-outs and failures count at the limit."
+    )
 }
 
 pub(super) fn seconds(seconds: f64) -> String {

@@ -10,7 +10,7 @@ use crate::lab::report::study::{Case, Study};
 const LEVELS: [&str; 3] = ["level1.in", "level2.in", "level3.in"];
 
 pub(crate) fn totals(study: &Study<'_>) -> TextTable {
-    let figures = ["total", "best seeds", "optimum", "proven bound", "gap"];
+    let figures = ["total", "best seeds", "optimum", "proven bound", "excess"];
     let rows = sets(study).into_iter().flat_map(|(name, cases)| rows(study, name, &cases));
     TextTable::new(&columns(&["instances", "method"], &figures), rows)
 }
@@ -59,7 +59,7 @@ fn rows(study: &Study<'_>, mut name: String, cases: &[&Case<'_>]) -> Vec<Vec<Str
         let typical = || samples().map(|sample| sample?.typical().result.score.as_ref());
         let best = sum(samples().map(|sample| sample?.best_score()));
         let total = sum(typical());
-        let gap = total.zip(bound).and_then(|(a, b)| Score::single(a).gap_to(&Score::single(b)));
+        let excess = || Score::single(total?).excess_over(&Score::single(bound?));
         let missing = || format!("{NONE} ({} of {})", typical().flatten().count(), cases.len());
         has_total |= best.is_some();
         rows.push(vec![
@@ -69,7 +69,7 @@ fn rows(study: &Study<'_>, mut name: String, cases: &[&Case<'_>]) -> Vec<Vec<Str
             text(best.filter(|_| best != total)),
             text(optimum),
             text(bound.filter(|_| optimum.is_none())),
-            percent(gap),
+            percent(excess()),
         ]);
     }
     if has_total { rows } else { Vec::new() }
