@@ -9,6 +9,7 @@ import {
   CLIMBING,
   coloured,
   EXAMPLE,
+  large,
   press,
   scratch,
   text,
@@ -86,4 +87,10 @@ test("a review marks the losses for as long as their moves stand, and holds no b
   assert.ok((await coloured(page, "own", LOSS)) > 100);
   await press(page, "Home", "ArrowRight");
   assert.equal(await coloured(page, "own", LOSS), 0);
+});
+
+test("a review that ran out of time says so", async (t) => {
+  const { maze, route } = large();
+  const page = await view(t, [maze, scratch("large.out", route), "--review", "--time-limit", "0"]);
+  assert.match(await text(page, ".own .summary"), /^The review stopped early/);
 });

@@ -140,11 +140,32 @@ test("a maze and two routes can be dropped at once, in any order", async (t) => 
   await shows(page, ".card.rival .name", "d.out");
 });
 
+test("files for which there is no room are named, and none is opened", async (t) => {
+  const page = await view(t, [EXAMPLE]);
+  await drop(page, { "a.out": "E", "b.out": "S", "c.out": "W", "d.in": "sc", "e.in": "cs" });
+  await shows(page, "#notice", /^c\.out, e\.in: there is room for one maze and two routes/);
+  assert.equal(await page.inputValue(BOX), "");
+  await drop(page, { "a.out": "E", "b.out": "S" });
+  await drop(page, { "c.out": "W", "d.out": "N" }, ".board.rival");
+  await shows(page, ".card.rival .name", "c.out");
+  await assertCard(page, { name: "d.out" });
+});
+
+test("a route file with a typo opens, and Show puts the caret on it", async (t) => {
+  const page = await view(t, [EXAMPLE]);
+  await page.setInputFiles("#route-file", scratch("typo.out", BEST.replace("S", "SX")));
+  await shows(page, ".own mark", "X");
+  await page.click(".own .find-fault");
+  await press(page, "Delete");
+  assert.equal(await page.inputValue(BOX), BEST);
+  await assertCard(page, { verdict: "valid" });
+});
+
 test("a file that cannot be read is named, and changes nothing", async (t) => {
   const page = await view(t, [EXAMPLE, scratch("best.out", BEST)]);
   await drop(page, { "bad.in": "s.\n.x" });
   await shows(page, "#notice", "bad.in: line 2, column 2: unknown tile 'x'; the tiles are . # c s");
-  await drop(page, { "bad.out": "EF\n21" });
+  await drop(page, { "bad.out": "EF\n210" });
   await shows(page, "#notice", /^bad\.out: line 2, column 1: unknown move '2'/);
   assert.equal(await text(page, "#maze-name"), "example1.in");
   assert.equal(await page.inputValue(BOX), BEST);

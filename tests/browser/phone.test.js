@@ -79,7 +79,26 @@ test("a swipe takes a step, and after a pinch it pans", async (t) => {
   assert.equal(await page.inputValue(BOX), "EFSU");
 });
 
+test("a tap during a replay pauses it and cuts nothing, and its notice stays", async (t) => {
+  const page = await view(t, [EXAMPLE, scratch("best.out", BEST)], phone(375, 667));
+  await page.fill("#speed", "0");
+  await page.tap("#play");
+  const stage = await page.locator("#stage").boundingBox();
+  for (let taps = 0; taps < 2; taps++) {
+    // Where the notice comes up.
+    await page.touchscreen.tap(stage.x + stage.width / 2, stage.y + 30);
+    assert.match(await text(page, "#notice"), /^Paused/);
+    assert.equal(await page.inputValue(BOX), BEST);
+  }
+  assert.ok(await page.isVisible(".when-paused"));
+});
+
 for (const [width, height] of SIZES) {
+  test(`at ${width} x ${height} the score is in sight while many coins are left`, async (t) => {
+    const page = await view(t, ["mazes/benchmark/open-100.in"], phone(width, height));
+    assert.ok(await isInSight(page, ".card.own .score"));
+  });
+
   test(`at ${width} x ${height} the key caps work beside a board of some size`, async (t) => {
     const page = await view(t, [EXAMPLE], phone(width, height));
     for (const key of ["ArrowRight", "ArrowDown", "ArrowLeft", "z"]) {

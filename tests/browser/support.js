@@ -42,26 +42,40 @@ export function scratch(name, contents) {
   return path;
 }
 
-/** Opens the page of `chemman view ARGS`. Any error, dialog or request of it fails the test. */
-export async function view(t, args, device = {}) {
-  const out = join(folder, `page-${pages++}.html`);
-  const run = chemman(["view", ...args, "--out", out]);
+/** Runs `chemman view ARGS` into the file at `url`. */
+export function write(args, url) {
+  const run = chemman(["view", ...args, "--out", fileURLToPath(url)]);
   assert.equal(run.status, 0, run.stderr);
-  const url = pathToFileURL(out).href;
-  const page = await browser.newPage({
-    viewport: { width: 1280, height: 800 },
-    offline: true,
-    ...device,
-  });
+}
+
+/** Opens the page of `chemman view ARGS`. */
+export function view(t, args, device = {}) {
+  const url = pathToFileURL(join(folder, `page-${pages++}.html`)).href;
+  write(args, url);
+  return visit(t, url, device);
+}
+
+/** Opens a file in a browser of its own. Any error, dialog or request of a tab fails the test. */
+export async function visit(t, url, device = {}) {
+  const viewport = { width: 1280, height: 800 };
+  const context = await browser.newContext({ viewport, offline: true, ...device });
   const noise = [];
-  page.on("console", (message) => message.type() === "error" && noise.push(message.text()));
-  page.on("pageerror", (error) => noise.push(error.stack));
-  page.on("dialog", (dialog) => noise.push(`dialog ${dialog.message()}`) && dialog.dismiss());
-  page.on("request", (request) => request.url() !== url && noise.push(`request ${request.url()}`));
+  context.on("console", (message) => message.type() === "error" && noise.push(message.text()));
+  context.on("weberror", (error) => noise.push(error.error().stack));
+  context.on("dialog", (dialog) => noise.push(`dialog ${dialog.message()}`) && dialog.dismiss());
+  context.on(
+    "request",
+    (request) => request.url() !== url && noise.push(`request ${request.url()}`),
+  );
   t.after(async () => {
-    await page.close();
+    await context.close();
     assert.deepEqual(noise, []);
   });
+  return openTab(context, url);
+}
+
+export async function openTab(context, url) {
+  const page = await context.newPage();
   await page.goto(url);
   await drawn(page);
   return page;

@@ -7,11 +7,12 @@ import { Clock } from "./clock.js";
 import { dismissError, find, notify, write } from "./dom.js";
 import { isSameMaze, notesOn, partingOf } from "./findings.js";
 import { listenForGestures } from "./gestures.js";
+import { keystrokeOf } from "./history.js";
 import { durationOf, headingOf, judge, movesAt, movesToward, nameOf, poseAt } from "./rules.js";
 import { Transport } from "./transport.js";
 
 /** @import { Findings, Loss } from "./findings.js" */
-/** @import { History, Role, Work } from "./history.js" */
+/** @import { History, Keystroke, Role, Work } from "./history.js" */
 /** @import { Maze } from "./read.js" */
 /** @import { Route } from "./rules.js" */
 
@@ -64,12 +65,18 @@ export class App {
     this.#stage.append(side.board.element);
     find("#cards", HTMLElement).append(card.element);
     /** @type {import("./gestures.js").Touches} */
-    const touches = { tap: (pixel) => this.#tap(pixel), swipe: (way) => this.go(headingOf(way)) };
+    const touches = {
+      tap: (pixel) => this.#touch(() => this.#tap(pixel)),
+      swipe: (way) => this.#touch(() => this.go(headingOf(way))),
+    };
     listenForGestures(side.board.surface, this.camera, role === "own" ? touches : undefined);
     card.input.ariaLabel = role === "own" ? "Route" : "Second route";
-    card.input.addEventListener("input", () => {
+    card.input.addEventListener("input", (event) => {
+      const text = card.input.value;
+      const inputType = event instanceof InputEvent ? event.inputType : "";
+      const keystroke = keystrokeOf(role, inputType, text.length - side.route.text.length);
       // A route that was changed is the user's own, whatever its name was.
-      this.#change({ [role]: { text: card.input.value, name: NAMES[role] } }, role);
+      this.#change({ [role]: { text, name: NAMES[role] } }, keystroke);
     });
     return side;
   }
@@ -116,7 +123,7 @@ export class App {
    * @param {number} [tiles]
    */
   go(heading, tiles = 1) {
-    const { walk, moves } = this.own.route;
+    const { walk, moves, faultAt } = this.own.route;
     const done = movesAt(walk, this.clock.time);
     const from = { cell: walk.cells[done], heading: walk.headings[done] };
     const added = movesToward(this.work.maze, from, heading, tiles);
@@ -125,7 +132,22 @@ export class App {
       return;
     }
     this.#change({ own: { text: moves.slice(0, done) + added, name: NAMES.own } });
-    if (done < moves.length) notify("The rest of the route is replaced. Undo brings it back");
+    if (done < moves.length || faultAt !== null)
+      notify("The rest of the route is replaced. Undo brings it back");
+  }
+
+  /**
+   * A finger lands on the board too easily to cut a route, so it plays only at the route's end.
+   * @param {() => void} play
+   */
+  #touch(play) {
+    const { time, isPlaying } = this.clock;
+    if (isPlaying || time < durationOf(this.own.route.walk)) {
+      this.clock.seek(time);
+      notify("Paused. To go another way from here, use the arrow buttons");
+    } else {
+      play();
+    }
   }
 
   /**
@@ -195,10 +217,10 @@ export class App {
 
   /**
    * @param {Partial<Work>} parts
-   * @param {Role | null} [typedIn]
+   * @param {Keystroke} [keystroke]
    */
-  #change(parts, typedIn = null) {
-    this.#history.change({ ...this.work, ...parts }, typedIn);
+  #change(parts, keystroke) {
+    this.#history.change({ ...this.work, ...parts }, keystroke);
     this.#refresh();
   }
 
@@ -226,8 +248,8 @@ export class App {
     find("#parting", HTMLButtonElement).ariaDisabled = String(!place);
     find("#losses", HTMLButtonElement).hidden = !this.#sides.some(({ losses }) => losses.length);
     document.body.classList.toggle("is-comparing", rival !== null);
-    find(".own .undo", HTMLButtonElement).ariaDisabled = String(!this.#history.past.length);
-    find(".own .redo", HTMLButtonElement).ariaDisabled = String(!this.#history.future.length);
+    find(".own .undo", HTMLButtonElement).ariaDisabled = String(!this.#history.canTravel("undo"));
+    find(".own .redo", HTMLButtonElement).ariaDisabled = String(!this.#history.canTravel("redo"));
     this.clock.duration = Math.max(...this.#sides.map((side) => durationOf(side.route.walk)));
     this.#followedAt = NaN;
     this.clock.seek(Infinity);

@@ -23,11 +23,18 @@ export class Card {
   /** @param {(move: number) => void} jump Shows the route after so many moves. */
   constructor(jump) {
     this.#jump = jump;
-    const findFault = () => {
-      jump(Infinity);
-      this.#scroller.scrollIntoView({ block: "nearest" });
-    };
-    onClick(".find-fault", findFault, this.element);
+    onClick(".find-fault", () => this.#findFault(), this.element);
+  }
+
+  /** Goes to the marked letter and selects it, so that the next key mends it. */
+  #findFault() {
+    this.#jump(Infinity);
+    const mark = find("mark", HTMLElement, this.#mirror);
+    const at = mark.previousSibling?.textContent?.length ?? 0;
+    this.input.focus({ preventScroll: true });
+    this.input.setSelectionRange(at, at + (mark.textContent?.length ?? 0));
+    this.#scroller.scrollTop = mark.offsetTop - this.#scroller.clientHeight / 2;
+    this.#scroller.scrollIntoView({ block: "nearest" });
   }
 
   /**

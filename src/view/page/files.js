@@ -53,11 +53,12 @@ function listenForDrops(app) {
     hint(false);
     if (files.length === 0) return;
     event.preventDefault();
-    let routes = event.target instanceof Element && event.target.closest(".rival") ? 1 : 0;
-    void openFiles(app, files, (name, text) => {
-      if (purposeOf(name, text) === "maze") return "maze";
-      return routes++ === 0 ? "route" : "rival";
-    });
+    /** @type {Purpose[]} */
+    const free = ["route", "rival"];
+    if (event.target instanceof Element && event.target.closest(".rival")) free.reverse();
+    void openFiles(app, files, (name, text) =>
+      purposeOf(name, text) === "maze" ? "maze" : (free.shift() ?? "route"),
+    );
   });
 }
 
@@ -93,13 +94,21 @@ async function openFiles(app, files, choose) {
 }
 
 /**
- * Opens all of the files, or if one cannot be read, none.
+ * Opens all of the files, or none if one cannot be read or has no room.
  * @param {App} app
  * @param {{ name: string, text: string, purpose: Purpose }[]} files
  */
 function accept(app, files) {
   /** @type {Partial<Work>} */
   const parts = {};
+  const extra = files.filter(
+    (it, at) => files.findIndex((first) => first.purpose === it.purpose) < at,
+  );
+  if (extra.length > 0) {
+    const names = extra.map(({ name }) => name).join(", ");
+    refuse(names, "there is room for one maze and two routes, so no file was opened");
+    return;
+  }
   for (const { name, text, purpose } of files) {
     const plain = withPlainLineEnds(text);
     try {
@@ -107,7 +116,7 @@ function accept(app, files) {
         [parts.mazeName, parts.maze] = [name, readMaze(text, app.work.maze.climb)];
       } else {
         const { mistake } = readRoute(plain);
-        if (mistake) throw new Error(mistake);
+        if (mistake && !isMendable(plain)) throw new Error(mistake);
         parts[purpose === "route" ? "own" : "rival"] = { name, text: plain.trim() };
       }
     } catch (error) {
@@ -120,6 +129,15 @@ function accept(app, files) {
     }
   }
   if (files.length > 0) app.open(parts);
+}
+
+/**
+ * Whether a text is a route with slips, as opposed to something else.
+ * @param {string} text
+ */
+function isMendable(text) {
+  const [moves, letters] = [/[neswfud]/gi, /\S/g].map((some) => text.match(some)?.length ?? 0);
+  return 2 * moves >= letters && !otherKind(text);
 }
 
 /**

@@ -8,7 +8,7 @@
  * @typedef {{ move: number, place: number[], loss: number, isExact: boolean }} Loss
  */
 
-/** @typedef {{ losses: Loss[], whole: string, path: string, order: string }} Review */
+/** @typedef {{ losses: Loss[], whole: string, path: string, order: string, isExact: boolean }} Review */
 
 /**
  * @typedef {object} Findings
@@ -44,13 +44,19 @@ export function notesOn(findings, moves) {
     .map((route) => ({ ...route, shared: sharedLength(route.moves, moves) }))
     .sort((a, b) => b.shared - a.shared || Number(b.moves === moves) - Number(a.moves === moves));
   if (!nearest?.review) return { bound, caveat, summary: "", losses: [] };
-  const { whole, path, order } = nearest.review;
+  const { whole, path, order, isExact } = nearest.review;
   const losses = nearest.review.losses.filter(({ move }) => move <= nearest.shared);
-  const summary =
+  const warning = isExact ? "" : "The review stopped early, so losses may be larger or missing. ";
+  const words =
     nearest.moves === moves
       ? `It loses ${whole}: ${path} on its ways, and ${order} by its order of coins.`
       : `The review holds for the first ${nearest.shared} of its moves.`;
-  return { bound, caveat, summary, losses: losses.sort((a, b) => b.loss - a.loss) };
+  return {
+    bound,
+    caveat,
+    summary: warning + words,
+    losses: losses.sort((a, b) => b.loss - a.loss),
+  };
 }
 
 /** @param {Loss} loss */
@@ -81,7 +87,7 @@ export function partingOf(own, rival) {
  * @param {ArrayLike<T>} a
  * @param {ArrayLike<T>} b
  */
-function sharedLength(a, b) {
+export function sharedLength(a, b) {
   let length = 0;
   while (length < a.length && a[length] === b[length]) length++;
   return length;

@@ -30,9 +30,11 @@ export function listenForKeys(app) {
  * Whether the control in focus has its own use for the key.
  * @param {KeyboardEvent} event
  */
-function isForControl({ target, key }) {
+function isForControl({ target, key, ctrlKey, metaKey }) {
   if (find("#help", HTMLDialogElement).open) return true;
-  if (target instanceof HTMLTextAreaElement) return key !== "Escape";
+  // The browser's own undo knows nothing of the changes that were made outside the box.
+  const isUndo = (ctrlKey || metaKey) && /^[zy]$/i.test(key);
+  if (target instanceof HTMLTextAreaElement) return key !== "Escape" && !isUndo;
   if (target instanceof HTMLInputElement) return [...ARROWS, "Home", "End"].includes(key);
   return target instanceof HTMLButtonElement && key === " ";
 }

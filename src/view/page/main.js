@@ -3,7 +3,6 @@
 import { App, NAMES } from "./app.js";
 import { find, notify, onClick, showHelp } from "./dom.js";
 import { listenForFiles, saveRoute } from "./files.js";
-import { History } from "./history.js";
 import { listenForKeys, ZOOM_STEP } from "./keys.js";
 import { readMaze } from "./read.js";
 import { Storage } from "./storage.js";
@@ -27,12 +26,9 @@ function main() {
     own: own ?? { text: "", name: NAMES.own },
     rival: rival ?? null,
   };
-  const [history, storage] = [new History(first), new Storage(text, first)];
-  for (const work of storage.load()) history.change(work, null);
-  storage.watch(history);
-
+  const { history, news } = new Storage(text, first);
   const app = new App(history, { maze, findings: data });
-  if (history.past.length > 0) notify("Your last changes are back. Undo takes them away again");
+  notify(news);
   listenForFiles(app);
   listenForKeys(app);
   onClick("#zoom-in", () => app.zoomBy(ZOOM_STEP));

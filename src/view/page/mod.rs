@@ -33,6 +33,7 @@ const MODULES: &[&str] = &[
     include_str!("transport.js"),
     include_str!("card.js"),
     include_str!("history.js"),
+    include_str!("packing.js"),
     include_str!("storage.js"),
     include_str!("files.js"),
     include_str!("app.js"),
@@ -60,7 +61,7 @@ impl NamedRoute {
             let figures = &review.figures;
             let [whole, path, order] =
                 [figures.loss, figures.path_loss, figures.order_loss].map(|it| it.to_string());
-            json!({ "losses": losses, "whole": whole, "path": path, "order": order })
+            json!({ "losses": losses, "whole": whole, "path": path, "order": order, "isExact": review.is_exact() })
         });
         json!({ "name": self.name, "moves": self.moves, "review": review })
     }
