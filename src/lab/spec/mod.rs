@@ -1,17 +1,17 @@
-//! The TOML file that says what to run.
+//! The TOML file that says what to run: loading it, and what holds for each group of instances.
 
 pub(super) mod command;
 pub(super) mod instances;
+mod keys;
 mod methods;
 pub(super) mod plan;
 pub(super) mod variant;
 
-use std::collections::BTreeMap;
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use serde::de::{self, DeserializeOwned, value::MapAccessDeserializer};
+use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use crate::error::{Error, ParseError, Result};
@@ -19,6 +19,7 @@ use crate::files;
 use crate::lab::results::run_record::RunLimits;
 use crate::lab::version_error;
 use crate::tours::ReadOptions;
+use keys::{Body, Columns, Entry, NoLeg, PlaceName, Prices, Sweep, VariantTable};
 
 const DEFAULT_TIME_LIMIT: f64 = 60.0;
 /// A year. It keeps every sum of instants in range.
@@ -34,131 +35,6 @@ pub(crate) struct Spec {
     pub(crate) body: Body,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Body {
-    #[serde(rename = "version")]
-    _version: Option<i64>,
-    pub(crate) title: Option<String>,
-    pub(crate) takes: Option<String>,
-    needs: Option<String>,
-    methods: Option<Spanned<Vec<Spanned<String>>>>,
-    seeds: Option<Spanned<Vec<u64>>>,
-    threads: Option<Spanned<usize>>,
-    time_limit: Option<Spanned<f64>>,
-    memory_limit_mib: Option<Spanned<u64>>,
-    climb: Option<Spanned<Prices>>,
-    no_return: Option<bool>,
-    first: Option<PlaceName>,
-    last: Option<PlaceName>,
-    revisit: Option<bool>,
-    columns: Option<Columns>,
-    no_leg: Option<NoLeg>,
-    one_way: Option<bool>,
-    #[serde(default)]
-    pub(crate) proofs: bool,
-    routes: Option<bool>,
-    #[serde(default)]
-    pub(crate) ladder: bool,
-    pub(crate) instances: Vec<Spanned<Entry>>,
-    #[serde(default)]
-    pub(crate) solvers: BTreeMap<String, Solver>,
-    #[serde(default)]
-    pub(crate) variants: BTreeMap<String, VariantTable>,
-}
-
-/// A group of instances, written as a table or as one bare file name.
-pub(crate) struct Entry(pub(crate) Group);
-
-/// Instances that share their settings. What a group leaves out comes from the top of the spec.
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Group {
-    #[serde(default)]
-    pub(crate) files: Vec<String>,
-    #[serde(default)]
-    pub(crate) exclude: Vec<String>,
-    pub(crate) generate: Option<Sweep>,
-    pub(crate) game: Option<String>,
-    methods: Option<Spanned<Vec<Spanned<String>>>>,
-    seeds: Option<Spanned<Vec<u64>>>,
-    threads: Option<Spanned<usize>>,
-    time_limit: Option<Spanned<f64>>,
-    memory_limit_mib: Option<Spanned<u64>>,
-    climb: Option<Spanned<Prices>>,
-    no_return: Option<bool>,
-    first: Option<PlaceName>,
-    last: Option<PlaceName>,
-    revisit: Option<bool>,
-    columns: Option<Columns>,
-    no_leg: Option<NoLeg>,
-    one_way: Option<bool>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a climb price or a list of them, such as [1, 8, 64]")]
-pub(crate) enum Prices {
-    One(u32),
-    Many(Vec<u32>),
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected the name of a place or the number of a node")]
-enum PlaceName {
-    Text(String),
-    Number(u64),
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected roles and columns, such as \"name=City,lat=Y,lon=X\"")]
-enum Columns {
-    Text(String),
-    Table(BTreeMap<String, PlaceName>),
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a number or \"none\"")]
-enum NoLeg {
-    Number(f64),
-    Text(String),
-}
-
-impl PlaceName {
-    fn text(&self) -> String {
-        match self {
-            Self::Text(text) => text.clone(),
-            Self::Number(number) => number.to_string(),
-        }
-    }
-}
-
-/// Generated instances: every kind with every size, number of coins and seed.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Sweep {
-    pub(crate) kinds: Option<Vec<String>>,
-    pub(crate) sizes: Option<Vec<usize>>,
-    #[serde(alias = "items")]
-    pub(crate) coins: Option<Vec<usize>>,
-    pub(crate) seeds: Option<Vec<u64>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Solver {
-    pub(crate) command: Spanned<Vec<String>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct VariantTable {
-    pub(crate) method: Spanned<String>,
-    #[serde(rename = "settings")]
-    _settings: Option<toml::Table>,
-    pub(crate) gap: Option<Spanned<f64>>,
-    pub(crate) node_limit: Option<Spanned<u64>>,
-}
-
 /// What holds for one group.
 pub(crate) struct GroupSettings<'a> {
     pub(crate) methods: &'a [Spanned<String>],
@@ -170,15 +46,6 @@ pub(crate) struct GroupSettings<'a> {
     pub(crate) last: Option<String>,
     pub(crate) revisit: bool,
     pub(crate) read: ReadOptions,
-}
-
-impl Prices {
-    pub(crate) fn all(&self) -> &[u32] {
-        match self {
-            Self::One(price) => std::slice::from_ref(price),
-            Self::Many(prices) => prices,
-        }
-    }
 }
 
 impl Spec {
@@ -257,19 +124,8 @@ impl Spec {
         let place = |own: &Option<_>, shared: &Option<_>| {
             own.as_ref().or(shared.as_ref()).map(PlaceName::text)
         };
-        let columns =
-            group.columns.as_ref().or(top.columns.as_ref()).map(|columns| match columns {
-                Columns::Text(text) => text.clone(),
-                Columns::Table(roles) => roles
-                    .iter()
-                    .map(|(role, column)| format!("{role}={}", column.text()))
-                    .collect::<Vec<_>>()
-                    .join(","),
-            });
-        let no_leg = group.no_leg.as_ref().or(top.no_leg.as_ref()).map(|no_leg| match no_leg {
-            NoLeg::Number(number) => number.to_string(),
-            NoLeg::Text(text) => text.clone(),
-        });
+        let columns = group.columns.as_ref().or(top.columns.as_ref()).map(Columns::text);
+        let no_leg = group.no_leg.as_ref().or(top.no_leg.as_ref()).map(NoLeg::text);
         let one_way = group.one_way.or(top.one_way).unwrap_or(false);
         let read = ReadOptions::of_flags([None, columns.as_deref(), no_leg.as_deref()], one_way);
         Ok(GroupSettings {
@@ -318,30 +174,4 @@ fn position(text: &str, offset: usize) -> (usize, usize) {
     let before = &text[..text.floor_char_boundary(offset)];
     let column = before.chars().rev().take_while(|&letter| letter != '\n').count();
     (before.matches('\n').count() + 1, column + 1)
-}
-
-// By hand, because an untagged enum would hide which key of a group is wrong.
-impl<'de> Deserialize<'de> for Entry {
-    fn deserialize<D: de::Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
-        struct Visitor;
-        impl<'de> de::Visitor<'de> for Visitor {
-            type Value = Group;
-
-            fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-                out.write_str("a file name, a glob, or a table with `files` or `generate`")
-            }
-
-            fn visit_str<E>(self, file: &str) -> std::result::Result<Group, E> {
-                Ok(Group { files: vec![file.into()], ..Group::default() })
-            }
-
-            fn visit_map<M: de::MapAccess<'de>>(
-                self,
-                table: M,
-            ) -> std::result::Result<Group, M::Error> {
-                Group::deserialize(MapAccessDeserializer::new(table))
-            }
-        }
-        input.deserialize_any(Visitor).map(Self)
-    }
 }

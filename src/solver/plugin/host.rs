@@ -1,4 +1,4 @@
-//! The plug-ins of one run, and the checks on all that they return.
+//! Calls the plug-ins of one run, and checks all that they return.
 
 use std::collections::VecDeque;
 use std::fmt::Display;
@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Instant;
 
 use super::guard::Guarded;
+use super::named::{Name, Named, Plugins};
 use super::row::{Form, Sum};
 use super::translate::{Refusal, Translator};
 use super::{
@@ -14,7 +15,7 @@ use super::{
 };
 use crate::error::{Error, Result};
 use crate::proof::RowRules;
-use crate::solver::cuts::{FAMILIES, MIN_VIOLATION, Pool};
+use crate::solver::cuts::{MIN_VIOLATION, Pool};
 use crate::solver::incumbent::lock;
 use crate::solver::lp::{LpRow, Marks};
 use crate::solver::problem::{self, Cost, Event, Problem, Reversible, Stats};
@@ -23,54 +24,6 @@ use crate::solver::problem::{self, Cost, Event, Problem, Reversible, Stats};
 const KEPT_ROWS: usize = 2_000;
 /// A message shows at most this much of a row or a tour.
 const SHOWN: usize = 300;
-
-type Name = Arc<str>;
-type Named<P> = Vec<(Name, Arc<P>)>;
-
-#[derive(Clone, Default)]
-pub(crate) struct Plugins {
-    pub(crate) separators: Named<dyn Separator + Send + Sync>,
-    pub(crate) constraints: Named<dyn Constraint + Send + Sync>,
-    pub(crate) branchers: Named<dyn Brancher + Send + Sync>,
-    pub(crate) heuristics: Named<dyn Heuristic + Send + Sync>,
-}
-
-fn names<P: ?Sized>(plugins: &Named<P>) -> impl Iterator<Item = &str> {
-    plugins.iter().map(|(name, _)| &**name)
-}
-
-impl Plugins {
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        let rows = names(&self.separators).chain(names(&self.constraints));
-        rows.chain(names(&self.branchers)).chain(names(&self.heuristics))
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.names().next().is_none()
-    }
-
-    /// Fails on a name that the statistics cannot hold.
-    pub(crate) fn check_names(&self) -> Result<()> {
-        let is_plain = |it: char| it.is_ascii_alphanumeric() || "_-".contains(it);
-        for name in self.names() {
-            if name.is_empty() || !name.chars().all(is_plain) {
-                let why = "may have only ASCII letters, digits, _ and -";
-                return Err(Error::input(format!("the plug-in's name '{name}' {why}")));
-            } else if FAMILIES.iter().any(|family| family.name == name) {
-                let why = "is that of a built-in family of cuts; choose another";
-                return Err(Error::input(format!("the plug-in's name '{name}' {why}")));
-            }
-        }
-        Ok(())
-    }
-
-    /// The first plug-in whose rows a proof or a checkpoint might not hold.
-    pub(crate) fn unprovable(&self) -> Option<&str> {
-        let separators = self.separators.iter().filter(|it| !it.1.is_provable()).map(|it| &*it.0);
-        let branchers = self.branchers.iter().filter(|it| !it.1.is_provable()).map(|it| &*it.0);
-        names(&self.constraints).chain(separators).chain(branchers).next()
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Host {

@@ -30,13 +30,15 @@
 mod guard;
 mod host;
 mod legend;
+mod named;
 mod row;
 mod translate;
 mod view;
 
 pub use super::branching::Candidate;
-pub(crate) use host::{Host, Plugins};
+pub(crate) use host::Host;
 pub(crate) use legend::{Legend, Units};
+pub(crate) use named::Plugins;
 pub use row::Row;
 pub use view::{LpSolution, Tour};
 
