@@ -6,13 +6,13 @@
 ('optimal', 14.0)
 
 `tour` takes points or a matrix, `tours` many of them, and `solve` a file or an `Instance`.
-`score` judges a route, and `verify` checks a proof. `bound` and `relaxation` give bounds and
-the root's LP, and `chemman.plugin` opens the solver to your own cuts and constraints.
+`score` judges a route, `scores` many, and `verify` checks a proof. `bound` and `relaxation`
+give bounds and the root's LP, and `chemman.plugin` opens the solver to your own ideas.
 """
 
 from . import plugin
 from ._bounds import Ladder, Relaxation, bound, relaxation
-from ._checking import score, verify
+from ._checking import score, scores, verify
 from ._instance import Instance
 from ._native import VERSION, Proof, ProofError
 from ._results import Progress, Replay, Solution, Verification
@@ -36,6 +36,7 @@ __all__ = [
     "plugin",
     "relaxation",
     "score",
+    "scores",
     "solve",
     "tour",
     "tours",

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import json
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._batches import each, instances_of, is_list, numbered
 from ._instance import existing, instance_of
 from ._native import Proof
 from ._results import Replay, Verification
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from numpy.typing import ArrayLike
     from typing_extensions import Unpack
 
     from ._instance import Instance, Path, Route, Rules
@@ -28,6 +32,37 @@ def score(instance: Instance | Path, route: Route, **rules: Unpack[Rules]) -> Re
     """
     instance = instance_of(instance, rules)
     return Replay(**json.loads(instance._native.replay(instance._spell(route))))
+
+
+def scores(
+    routes: Iterable[Route],
+    points: Iterable[ArrayLike] | None = None,
+    *,
+    latlon: Iterable[ArrayLike] | None = None,
+    matrix: Iterable[ArrayLike] | None = None,
+    instances: Iterable[Instance | Path] | Instance | Path | None = None,
+    names: Iterable[Any] | None = None,
+    groups: Iterable[Any] | None = None,
+    prizes: Iterable[Any] | None = None,
+    **rules: Unpack[Rules],
+) -> list[Replay]:
+    """Judges a route for each of many instances, and returns the results in the same order.
+
+    routes: what `score` takes, one for each instance. An array has a route in each row.
+    points, latlon, matrix, instances, names, groups, prizes, rules: as for `tours`. If
+        `instances` is one file or Instance and not a list, all routes are of that one.
+    """
+    listed = each("routes", routes)
+    is_one = instances is not None and not is_list(instances)
+    batch = [instances] if is_one else instances
+    sources = {"points": points, "latlon": latlon, "matrix": matrix, "instances": batch}
+    made = instances_of(sources, {"names": names, "groups": groups, "prizes": prizes}, rules)
+    made *= len(listed) if is_one else 1
+    replays = []
+    for index, route in enumerate(each("routes", listed, len(made))):
+        with numbered(index):
+            replays.append(score(made[index], route))
+    return replays
 
 
 def verify(

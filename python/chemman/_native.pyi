@@ -82,8 +82,7 @@ def bound(instance: Instance, options: Options) -> tuple[str, Proof | None]: ...
 def relaxation(instance: Instance, options: Options, subtours_only: bool) -> str: ...
 def command_line(arguments: Sequence[str], script: _Path, library: _Path) -> NoReturn: ...
 def solve(
-    instances: Sequence[Instance],
-    options: Options,
+    jobs: Sequence[tuple[Instance, Options]],
     workers: int,
     keep: Callable[[int, Solution], object],
     on_step: Callable[[float | None, float, int | None, int | None, float | None, int], object]

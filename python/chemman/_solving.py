@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import operator
+import os
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._arrays import only_one
+from ._batches import each, instances_of, numbered
 from ._instance import Instance, Rules, instance_of, pop_rules
 from ._plugins import Plugin, adapters
 from ._results import Progress, Solution
@@ -82,7 +83,7 @@ def solve(
 
     tell = None if progress is None else lambda *step: progress(Progress(*step))
     try:
-        _native.solve([opened._native], native, 1, keep, tell, None)
+        _native.solve([(opened._native, native)], 1, keep, tell, None)
     except (KeyboardInterrupt, OSError, StopIteration) as error:
         if not isinstance(error, StopIteration) or result is None:
             vars(error)["result"] = result
@@ -136,6 +137,12 @@ def tours(
     latlon: Iterable[ArrayLike] | None = None,
     matrix: Iterable[ArrayLike] | None = None,
     instances: Iterable[Instance | Path] | None = None,
+    names: Iterable[Any] | None = None,
+    groups: Iterable[Any] | None = None,
+    prizes: Iterable[Any] | None = None,
+    start: Iterable[Route | None] | None = None,
+    checkpoint: Iterable[Path | None] | None = None,
+    checkpoint_interval: float | None = None,
     progress: Callable[[int, Solution], object] | None = None,
     **options: Unpack[Options],
 ) -> list[Solution]:
@@ -146,6 +153,8 @@ def tours(
     points, latlon, matrix: what `tour` takes, with one more axis in front, or a list of those.
     instances: files or Instances, which may have groups, prizes and rules of their own.
 
+    names, groups, prizes: one list for all instances, or a list for each.
+    start, checkpoint: a route or a file for each instance, or None for one that has none.
     no_return, first, last, revisit: as for `tour`, for every instance.
     progress: called on this thread with the index and the solution of each instance as it ends.
     threads: how many are solved at a time, by default and at most all cores. It changes no result.
@@ -154,15 +163,27 @@ def tours(
     Ctrl-C raises KeyboardInterrupt, whose attribute `result` has the list so far, with None for
     each instance that was not begun.
     """
-    for keyword in options.keys() & (RunOptions.__optional_keys__ - Options.__optional_keys__):
-        raise TypeError(f"{keyword}: it applies to one instance, not to many")
+    sources = {"points": points, "latlon": latlon, "matrix": matrix, "instances": instances}
+    columns = {"names": names, "groups": groups, "prizes": prizes}
     rules = pop_rules(options)
-    # The first call checks `threads` too.
-    native_options(options, plugins=None)
-    native = native_options(options, threads=1)
+    plugins = adapters(options.pop("plugins", None))
+    # This checks `threads`, which the runs do not get.
+    native_options(options)
     warn_of_percent(options.get("gap"))
-    kind, batch = only_one(points=points, latlon=latlon, matrix=matrix, instances=instances)
-    made = make_all(kind, batch, rules)
+    made = instances_of(sources, columns, rules)
+    starts, files = each("start", start, len(made)), each("checkpoint", checkpoint, len(made))
+    paths = [os.path.realpath(file) for file in files if file is not None]
+    if len(set(paths)) < len(paths):
+        raise ValueError("checkpoint: each instance needs a file of its own")
+    jobs = []
+    for index, (instance, route, file) in enumerate(zip(made, starts, files, strict=True)):
+        with numbered(index):
+            own = {
+                "start": None if route is None else instance._spell(route),
+                "checkpoint": file,
+                "checkpoint_interval": checkpoint_interval,
+            }
+        jobs.append((instance._native, native_options(options, threads=1, plugins=plugins, **own)))
     results: list[Any] = [None] * len(made)
 
     def keep(index: int, solution: _native.Solution) -> None:
@@ -171,8 +192,8 @@ def tours(
     tell = None if progress is None else lambda index: progress(index, results[index])
     workers = operator.index(options.get("threads") or 0)
     try:
-        _native.solve([instance._native for instance in made], native, workers, keep, None, tell)
-    except KeyboardInterrupt as error:
+        _native.solve(jobs, workers, keep, None, tell)
+    except (KeyboardInterrupt, OSError) as error:
         vars(error)["result"] = results
         raise
     for index, result in enumerate(results):
@@ -181,26 +202,9 @@ def tours(
 
 
 def native_options(options: Mapping[str, Any], **overrides: object) -> _native.Options:
-    keywords = {**options, **overrides}
-    return _native.Options({**keywords, "plugins": adapters(keywords.get("plugins"))})
+    return _native.Options({**options, "plugins": adapters(options.get("plugins")), **overrides})
 
 
 def warn_of_percent(gap: float | None) -> None:
     if gap is not None and gap >= 1:
         warn([f"gap={gap:g} means {100 * gap:g}%; for {gap:g}% give {gap / 100:g}"])
-
-
-def make_all(kind: str, batch: Iterable[Any], rules: Any) -> list[Instance]:
-    """The instances of a batch. An error says which one is bad."""
-    if isinstance(batch, str):
-        raise ValueError(f"{kind} must have one item for each instance, not be one string")
-    made = []
-    for index, item in enumerate(batch):
-        try:
-            if kind == "instances":
-                made.append(instance_of(item, rules))
-            else:
-                made.append(Instance.places(**{kind: item}, **rules))
-        except ValueError as error:
-            raise ValueError(f"instance {index}: {error}") from None
-    return made

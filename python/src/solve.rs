@@ -70,6 +70,9 @@ enum Message {
     Solved(usize, chemman::Result<Box<Solution>>),
 }
 
+/// An instance, and the options to solve it with.
+type Job = (Arc<chemman::Instance>, chemman::Options);
+
 /// Solves each instance, on `workers` threads or on all cores for 0. `keep(index, solution)` gets
 /// the solutions, then `on_solved(index)` hears of each. `on_step` gets the parts of a `Progress`.
 ///
@@ -77,20 +80,19 @@ enum Message {
 /// has what they found, or at a second one.
 #[pyfunction]
 pub(crate) fn solve<'py>(
-    instances: Vec<PyRef<'py, Instance>>,
-    options: &Options,
+    jobs: Vec<(PyRef<'py, Instance>, PyRef<'py, Options>)>,
     workers: usize,
     keep: Bound<'py, PyAny>,
     on_step: Option<Bound<'py, PyAny>>,
     on_solved: Option<Bound<'py, PyAny>>,
 ) -> PyResult<()> {
-    let instances: Vec<_> = instances.iter().map(|instance| Arc::clone(&instance.0)).collect();
-    let is_batch = instances.len() > 1;
+    let jobs: Vec<Job> = jobs.iter().map(|job| (Arc::clone(&job.0.0), job.1.0.clone())).collect();
+    let is_batch = jobs.len() > 1;
     let stop = Arc::new(AtomicBool::new(false));
-    let (options, flag, is_followed) = (options.0.clone(), Arc::clone(&stop), on_step.is_some());
-    let workers = if workers == 0 { instances.len() } else { workers.min(instances.len()) };
+    let (flag, is_followed) = (Arc::clone(&stop), on_step.is_some());
+    let workers = if workers == 0 { jobs.len() } else { workers.min(jobs.len()) };
     let mut runs = Background::start(workers, move |sender| {
-        solve_all(instances, options, is_followed, &flag, sender);
+        solve_all(jobs, is_followed, &flag, sender);
     })?;
     let listener = Listener { keep, on_step, on_solved, is_batch };
     listener.follow(&mut runs).inspect_err(|_| {
@@ -100,20 +102,14 @@ pub(crate) fn solve<'py>(
 }
 
 /// Sending fails only when nobody listens any more, and then `stop` is set.
-fn solve_all(
-    instances: Vec<Arc<chemman::Instance>>,
-    options: chemman::Options,
-    is_followed: bool,
-    stop: &Arc<AtomicBool>,
-    sender: Sender<Message>,
-) {
-    let mut options = options.interrupt(Arc::clone(stop));
-    if is_followed {
-        let sender = sender.clone();
-        options = options.on_progress(move |step| _ = sender.send(Message::Step(step)));
-    }
-    let waiting = instances.into_iter().enumerate().take_while(|_| !stop.load(Ordering::Relaxed));
-    waiting.par_bridge().for_each(|(index, instance)| {
+fn solve_all(jobs: Vec<Job>, is_followed: bool, stop: &Arc<AtomicBool>, sender: Sender<Message>) {
+    let waiting = jobs.into_iter().enumerate().take_while(|_| !stop.load(Ordering::Relaxed));
+    waiting.par_bridge().for_each(|(index, (instance, options))| {
+        let mut options = options.interrupt(Arc::clone(stop));
+        if is_followed {
+            let sender = sender.clone();
+            options = options.on_progress(move |step| _ = sender.send(Message::Step(step)));
+        }
         let solved = chemman::solve(&instance, &options).map(|mut solution| {
             let warnings = [instance.warnings(), &solution.warnings(&instance)].concat();
             let proof = solution.proof.take().map(Arc::new);

@@ -145,8 +145,6 @@ def test_a_wrong_keyword_or_type_is_a_type_error() -> None:
             chemman.tour(POINTS, **keywords)
     with pytest.raises(TypeError, match="frist"):
         chemman.score(MAZES / "example.tsp", [0], frist=0)  # type: ignore[call-arg]
-    with pytest.raises(TypeError, match="checkpoint"):
-        chemman.tours([POINTS], checkpoint="file")  # type: ignore[call-arg]
     with pytest.raises(TypeError, match="`tour` takes arrays"):
         chemman.solve(POINTS)  # type: ignore[arg-type]
 
