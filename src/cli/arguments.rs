@@ -61,18 +61,22 @@ pub(super) struct Source {
 impl Source {
     /// Reads the instance, and prints its warnings.
     pub(super) fn load(&self) -> Result<Instance> {
+        self.load_file(&self.file)
+    }
+
+    /// Reads another instance with the same flags.
+    pub(super) fn load_file(&self, file: &Path) -> Result<Instance> {
         let flags = [&self.game, &self.columns, &self.no_leg].map(Option::as_deref);
         let options = ReadOptions::of_flags(flags, self.one_way)?;
         let instance = self.rules.apply(if self.text {
-            let message =
-                self.file.to_str().ok_or_else(|| Error::input("the text is not UTF-8"))?;
+            let message = file.to_str().ok_or_else(|| Error::input("the text is not UTF-8"))?;
             let (kind, contents) = Kind::encoding(self.game.as_deref(), message)?;
             Instance::read_with(kind, "text", contents.as_bytes(), &options)?
         } else {
-            options.open(&self.file)?
+            options.open(file)?
         })?;
         for warning in instance.warnings() {
-            output::warn(format_args!("{}: {warning}", files::label(&self.file)));
+            output::warn(format_args!("{}: {warning}", files::label(file)));
         }
         instance.with_named_course(
             [self.no_return, self.revisit],
@@ -83,10 +87,29 @@ impl Source {
 
     /// Reads a route file for the instance, and prints its warnings.
     pub(super) fn load_route(&self, instance: &Instance, path: &Path) -> Result<String> {
-        if files::is_standard_stream(path) && files::is_standard_stream(&self.file) {
-            return Err(Error::input("the instance and the route cannot both be standard input"));
-        }
+        check_one_standard_input([path, &self.file])?;
         instance.load_route(path, output::warn)
+    }
+}
+
+pub(super) fn check_one_standard_input(
+    paths: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<()> {
+    if paths.into_iter().filter(|path| files::is_standard_stream(path.as_ref())).count() > 1 {
+        return Err(Error::input("only one file can be standard input"));
+    }
+    Ok(())
+}
+
+/// Each maze with its route, from a list in which they take turns.
+pub(super) fn pairs(paths: &[PathBuf]) -> Result<&[[PathBuf; 2]]> {
+    check_one_standard_input(paths)?;
+    match paths.as_chunks() {
+        (_, [last]) => Err(Error::input(format!(
+            "{} has no route; give a maze and a route for each",
+            files::label(last)
+        ))),
+        (pairs, _) => Ok(pairs),
     }
 }
 
@@ -166,6 +189,13 @@ impl LimitArgs {
             ..Options::default()
         }
     }
+}
+
+/// The options for the next of `left` runs, with an equal share of the time that remains. If the
+/// small instances go first, they leave what they do not need to the large.
+pub(super) fn next_share(options: &Options, left: usize) -> Result<Options> {
+    let time_limit = options.budget()?.share(1.0 / left as f64).remaining();
+    Ok(Options { time_limit, started: None, ..options.clone() })
 }
 
 pub(super) fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {

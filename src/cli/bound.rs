@@ -3,13 +3,16 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::arguments::{LimitArgs, Source, check_distinct, check_output};
+use super::arguments::{
+    LimitArgs, Source, check_distinct, check_one_standard_input, check_output, next_share,
+};
 use super::engine::Engine;
 use super::{Exit, live, output};
 use crate::error::Result;
-use crate::methods::{Rung, bound};
+use crate::instance::{Instance, Score};
+use crate::methods::{Ladder, Options, Rung, bound};
 use crate::outputs::Contents;
 use crate::tours::shown;
 
@@ -22,6 +25,9 @@ use crate::tours::shown;
 pub(super) struct Args {
     #[command(flatten)]
     source: Source,
+    /// Further instances, which share the time limit; their bounds are added up
+    #[arg(value_name = "FILE", conflicts_with_all = ["proof", "checkpoint"])]
+    more: Vec<PathBuf>,
     #[command(flatten)]
     limits: LimitArgs,
     #[command(flatten)]
@@ -36,54 +42,111 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let started = Instant::now();
-    let instance = args.source.load()?;
-    let (proof, checkpoint) = (args.proof.as_ref(), args.engine.checkpoint.as_ref());
-    proof.iter().try_for_each(|path| check_output(&instance, path, Contents::PROOF))?;
-    check_distinct(&[("--proof", proof), ("--checkpoint", checkpoint)])?;
+    let files = || [&args.source.file].into_iter().chain(&args.more);
+    check_one_standard_input(files())?;
+    let instances = files().map(|file| args.source.load_file(file)).collect::<Result<Vec<_>>>()?;
     let options = args.engine.apply(args.limits.options(started))?.proof(args.proof.is_some());
-    let ladder = live::follow(options, args.engine.log, |options| bound(&instance, options))?;
-    if ladder.rungs.is_empty() {
-        let reason = instance.network().and_then(|network| network.stranded_place());
-        let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
-        output::note(format_args!("no route is valid, so there is nothing to bound{reason}"));
+    match &instances[..] {
+        [only] => args.bound_one(only, options)?,
+        several => args.bound_several(several, &options)?,
     }
-    ladder.warnings(&instance).into_iter().for_each(output::warn);
-    output::warn_if_no_proof(ladder.proof.as_ref(), args.proof.as_deref());
-    let printed = if args.proof.as_deref().is_some_and(crate::files::is_standard_stream) {
-        Ok(())
-    } else if args.json {
-        let mut result = json!({
-            "instance": instance.name(),
-            "game": instance.game(),
-            "climb": instance.climb(),
-            "sense": instance.kind.sense,
-            "bounds": ladder.rungs,
-            "termination": ladder.termination,
-            "stats": ladder.stats,
-            "checkpoint": ladder.checkpoint,
-            "infeasible": ladder.rungs.is_empty(),
-            "length_bound": ladder.length_bound,
-            "scale": output::json_scale(ladder.scale),
-        });
-        output::add_course(&mut result, &instance);
-        output::print_json(result)
-    } else {
-        let is_scaled = output::is_scaled(&instance, ladder.scale);
-        let row = |&Rung { name, value, length, seconds }: &Rung| {
-            let length = length.filter(|_| is_scaled).map(|length| shown(length, true));
-            [name.into(), length.unwrap_or(output::or_dash(value)), format!("{seconds:.3}")]
+    Ok(Exit::Done)
+}
+
+impl Args {
+    fn bound_one(&self, instance: &Instance, options: Options) -> Result<()> {
+        let (proof, checkpoint) = (self.proof.as_ref(), self.engine.checkpoint.as_ref());
+        proof.iter().try_for_each(|path| check_output(instance, path, Contents::PROOF))?;
+        check_distinct(&[("--proof", proof), ("--checkpoint", checkpoint)])?;
+        let ladder = self.ladder(instance, options)?;
+        output::warn_if_no_proof(ladder.proof.as_ref(), self.proof.as_deref());
+        let printed = if self.proof.as_deref().is_some_and(crate::files::is_standard_stream) {
+            Ok(())
+        } else if self.json {
+            output::print_json(as_json(instance, &ladder))
+        } else {
+            print(instance, &ladder)
         };
-        let table = output::table(
-            ["bound", if is_scaled { "length" } else { "value" }, "seconds"],
-            ladder.rungs.iter().map(row),
-        );
-        let mut fields =
-            output::length_fields(&instance, [None; 2], [ladder.length_bound, ladder.scale]);
-        fields.extend(instance.reading().map(|reading| ("read", reading.into())));
-        fields.extend(ladder.checkpoint.iter().map(|it| ("checkpoint", output::checkpoint(it))));
-        let space = if fields.is_empty() { "" } else { "\n" };
-        output::print_line(table + space).and(output::print_fields(&fields))
+        let proved = output::save_proof(ladder.proof.as_ref(), self.proof.as_deref());
+        printed.and(proved).and(output::check_saved(ladder.checkpoint.as_ref()))
+    }
+
+    fn bound_several(&self, instances: &[Instance], options: &Options) -> Result<()> {
+        instances.iter().try_for_each(|instance| instance.routing("bound").map(drop))?;
+        let mut waiting: Vec<_> = instances.iter().enumerate().collect();
+        waiting.sort_by_key(|(_, instance)| std::cmp::Reverse(instance.game.size()));
+        let mut done = Vec::new();
+        while let Some((place, instance)) = waiting.pop() {
+            let ladder = self.ladder(instance, next_share(options, waiting.len() + 1)?)?;
+            done.push((place, instance, ladder));
+        }
+        done.sort_by_key(|&(place, ..)| place);
+        let best = |ladder: &Ladder| ladder.rungs.last()?.value.map(Score::single);
+        let total =
+            output::total(done.iter().map(|(_, instance, ladder)| (*instance, best(ladder))));
+        if self.json {
+            let all: Value =
+                done.iter().map(|(_, instance, ladder)| as_json(instance, ladder)).collect();
+            return output::print_json(json!({ "instances": all, "total": total }));
+        }
+        for (_, instance, ladder) in &done {
+            output::print_line(instance.name())?;
+            print(instance, ladder)?;
+            output::print_line("")?;
+        }
+        output::print_fields(&Vec::from_iter(total.map(|total| ("total", total.to_string()))))
+    }
+
+    fn ladder(&self, instance: &Instance, options: Options) -> Result<Ladder> {
+        let ladder = live::follow(options, self.engine.log, |options| bound(instance, options))?;
+        let about =
+            if self.more.is_empty() { String::new() } else { format!("{}: ", instance.name()) };
+        if ladder.rungs.is_empty() {
+            let reason = instance.network().and_then(|network| network.stranded_place());
+            let reason = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
+            output::note(format_args!(
+                "{about}no route is valid, so there is nothing to bound{reason}"
+            ));
+        }
+        for warning in ladder.warnings(instance) {
+            output::warn(format_args!("{about}{warning}"));
+        }
+        Ok(ladder)
+    }
+}
+
+fn as_json(instance: &Instance, ladder: &Ladder) -> Value {
+    let mut result = json!({
+        "instance": instance.name(),
+        "game": instance.game(),
+        "climb": instance.climb(),
+        "sense": instance.kind.sense,
+        "bounds": ladder.rungs,
+        "termination": ladder.termination,
+        "stats": ladder.stats,
+        "checkpoint": ladder.checkpoint,
+        "infeasible": ladder.rungs.is_empty(),
+        "length_bound": ladder.length_bound,
+        "scale": output::json_scale(ladder.scale),
+    });
+    output::add_course(&mut result, instance);
+    result
+}
+
+fn print(instance: &Instance, ladder: &Ladder) -> Result<()> {
+    let is_scaled = output::is_scaled(instance, ladder.scale);
+    let row = |&Rung { name, value, length, seconds }: &Rung| {
+        let length = length.filter(|_| is_scaled).map(|length| shown(length, true));
+        [name.into(), length.unwrap_or(output::or_dash(value)), format!("{seconds:.3}")]
     };
-    let proved = output::save_proof(ladder.proof.as_ref(), args.proof.as_deref());
-    printed.and(proved).and(output::check_saved(ladder.checkpoint.as_ref())).map(|()| Exit::Done)
+    let table = output::table(
+        ["bound", if is_scaled { "length" } else { "value" }, "seconds"],
+        ladder.rungs.iter().map(row),
+    );
+    let mut fields =
+        output::length_fields(instance, [None; 2], [ladder.length_bound, ladder.scale]);
+    fields.extend(instance.reading().map(|reading| ("read", reading.into())));
+    fields.extend(ladder.checkpoint.iter().map(|it| ("checkpoint", output::checkpoint(it))));
+    let space = if fields.is_empty() { "" } else { "\n" };
+    output::print_line(table + space).and(output::print_fields(&fields))
 }

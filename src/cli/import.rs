@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::arguments::{Source, check_route_output};
+use super::arguments::{Source, check_one_standard_input, check_route_output};
 use super::{Exit, output};
 use crate::error::{Error, Result};
 use crate::export::{Family, Format, Reduced, import};
@@ -29,9 +29,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    if files::is_standard_stream(&args.tour) && files::is_standard_stream(&args.source.file) {
-        return Err(Error::input("the instance and the tour cannot both be standard input"));
-    }
+    check_one_standard_input([&args.tour, &args.source.file])?;
     let instance = args.source.load()?;
     if let Some(out) = &args.out {
         Input::at(&args.tour).protect("the tour", out)?;

@@ -153,6 +153,19 @@ pub(super) fn json_parts(score: Option<&Score>) -> Value {
     if parts.is_empty() { Value::Null } else { parts.into() }
 }
 
+/// The sum of a score or a bound for each instance. There is none if one is missing, or if they do
+/// not add up: scores in parts, those of different games, and lengths, which each have their unit.
+pub(super) fn total<'a>(all: impl Iterator<Item = (&'a Instance, Option<Score>)>) -> Option<i64> {
+    let (mut sum, mut game) = (0_i64, None);
+    for (instance, score) in all {
+        let score = score.filter(|score| score.parts().next().is_none())?;
+        let is_alike = *game.get_or_insert(instance.game()) == instance.game();
+        sum =
+            sum.checked_add(score.value()).filter(|_| is_alike && instance.network().is_none())?;
+    }
+    Some(sum)
+}
+
 /// Warns if a proof was asked for and there is none, as for an instance with no valid route.
 pub(super) fn warn_if_no_proof(proof: Option<&Proof>, path: Option<&Path>) {
     if let (None, Some(path)) = (proof, path) {

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::arguments::Source;
+use super::arguments::{Source, check_one_standard_input};
 use super::{Exit, output};
 use crate::error::{Error, ErrorKind, Result};
-use crate::files;
 use crate::instance::{Score, Sense, Verdict};
 use crate::proof::Proof;
 use crate::tours::shown;
@@ -32,10 +31,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let inputs = [&args.source.file, &args.proof].into_iter().chain(&args.route);
-    if inputs.filter(|path| files::is_standard_stream(path)).count() > 1 {
-        return Err(Error::input("only one file can be standard input"));
-    }
+    check_one_standard_input([&args.source.file, &args.proof].into_iter().chain(&args.route))?;
     let instance = args.source.load()?;
     instance.routing("verify")?;
     let route = args.route.map(|path| args.source.load_route(&instance, &path)).transpose()?;

@@ -1,12 +1,15 @@
 //! Canvases as the pages of a PDF: vector shapes, and text in an embedded font.
 
 use std::collections::BTreeMap;
+use std::io::Read;
 
 use ab_glyph::Font as _;
+use flate2::Compression;
+use flate2::bufread::ZlibEncoder;
 use pdf_writer::types::{
     CidFontType, FontFlags, LineCapStyle, LineJoinStyle, SystemInfo, UnicodeCmap,
 };
-use pdf_writer::{Content, Finish, Name, Pdf, Rect, Ref, Str};
+use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str};
 use subsetter::GlyphRemapper;
 
 use super::{Canvas, Colour, Font, Point, Shape, Text, rectangle};
@@ -27,17 +30,26 @@ pub(crate) fn write(pages: &[Canvas], scale: f32) -> Result<Vec<u8>> {
         let mut content = Content::new();
         content.set_line_join(LineJoinStyle::RoundJoin).set_line_cap(LineCapStyle::RoundCap);
         let corner = Point::new(0.0, -size.y);
-        let mut painter = Painter { content, subset: &mut subset, scale, origin: corner };
-        painter.fill(rectangle(Point::ORIGIN, size), canvas.paper);
+        let polygons = vec![rectangle(Point::ORIGIN, size)];
+        let paper = Shape::Polygons { polygons, colour: canvas.paper };
+        let mut painter =
+            Painter { content, subset: &mut subset, scale, origin: corner, mosaics: Vec::new() };
+        painter.shape(&paper);
         for (origin, shapes) in &canvas.layers {
             painter.origin = corner + *origin;
             shapes.iter().for_each(|shape| painter.shape(shape));
         }
         pdf.stream(stream, &painter.content.finish());
+        let images =
+            painter.mosaics.iter().map(|&mosaic| embed_image(&mut pdf, ids.bump(), mosaic));
+        let images = images.collect::<Result<Vec<_>>>()?;
         let mut page = pdf.page(id);
         let area = Rect::new(0.0, 0.0, size.x * scale, size.y * scale);
         page.parent(tree).media_box(area).contents(stream);
-        page.resources().fonts().pair(FONT_KEY, font);
+        let mut resources = page.resources();
+        resources.fonts().pair(FONT_KEY, font);
+        let keys: Vec<_> = (0..images.len()).map(image_key).collect();
+        resources.x_objects().pairs(keys.iter().map(|key| Name(key.as_bytes())).zip(images));
         kids.push(id);
     }
     pdf.catalog(catalog).pages(tree);
@@ -46,15 +58,33 @@ pub(crate) fn write(pages: &[Canvas], scale: f32) -> Result<Vec<u8>> {
     Ok(pdf.finish())
 }
 
+fn image_key(number: usize) -> String {
+    format!("M{number}")
+}
+
+/// A mosaic may have millions of tiles, so it is a bitmap with a pixel for each.
+fn embed_image(pdf: &mut Pdf, id: Ref, (columns, colours): (usize, &[Colour])) -> Result<Ref> {
+    let mut packed = Vec::new();
+    let mut packer = ZlibEncoder::new(colours.as_flattened(), Compression::default());
+    packer.read_to_end(&mut packed).map_err(|cause| Error::io("pack a picture", cause))?;
+    let mut image = pdf.image_xobject(id, &packed);
+    image.filter(Filter::FlateDecode);
+    image.width(columns as i32).height((colours.len() / columns) as i32).bits_per_component(8);
+    image.color_space().device_rgb();
+    Ok(id)
+}
+
 struct Painter<'a> {
     content: Content,
     subset: &'a mut FontSubset,
     scale: f32,
     /// The origin of the layer, in pixels from the lower left corner of the page.
     origin: Point,
+    /// The columns and the colours of each that the page refers to.
+    mosaics: Vec<(usize, &'a [Colour])>,
 }
 
-impl Painter<'_> {
+impl<'a> Painter<'a> {
     /// Converts to the coordinates of a PDF, in which y points up.
     fn at(&self, point: Point) -> (f32, f32) {
         let Point { x, y } = (self.origin + point) * self.scale;
@@ -66,43 +96,55 @@ impl Painter<'_> {
         self.content.set_fill_rgb(red, green, blue).set_stroke_rgb(red, green, blue);
     }
 
-    fn path(&mut self, points: impl IntoIterator<Item = Point>) -> &mut Content {
-        for (number, point) in points.into_iter().enumerate() {
+    fn path(&mut self, points: &[Point]) {
+        for (number, &point) in points.iter().enumerate() {
             let (x, y) = self.at(point);
             let step = if number == 0 { Content::move_to } else { Content::line_to };
             step(&mut self.content, x, y);
         }
-        &mut self.content
     }
 
-    fn fill(&mut self, corners: impl IntoIterator<Item = Point>, colour: Colour) {
-        self.set_colour(colour);
-        self.path(corners).fill_nonzero();
+    /// A circle, as four Bézier curves.
+    fn circle(&mut self, centre: Point, radius: f32) {
+        const HANDLE: f32 = 0.552_284_8;
+        let mut arm = Point::new(radius, 0.0);
+        self.path(&[centre + arm]);
+        for _ in 0..4 {
+            let next = arm.right();
+            let [a, b, end] = [arm + next * HANDLE, next + arm * HANDLE, next];
+            let [a, b, end] = [a, b, end].map(|offset| self.at(centre + offset));
+            self.content.cubic_to(a.0, a.1, b.0, b.1, end.0, end.1);
+            arm = next;
+        }
     }
 
-    fn stroke(&mut self, points: &[Point], width: f32, colour: Colour) {
-        self.set_colour(colour);
-        self.content.set_line_width(width * self.scale);
-        self.path(points.iter().copied()).stroke();
-    }
-
-    fn shape(&mut self, shape: &Shape) {
+    fn shape(&mut self, shape: &'a Shape) {
         match shape {
-            Shape::Lines { lines, width, colour } => {
-                lines.iter().for_each(|line| self.stroke(line, *width, *colour));
+            Shape::Lines { lines, width, colour } if !lines.is_empty() => {
+                self.set_colour(*colour);
+                self.content.set_line_width(width * self.scale);
+                lines.iter().for_each(|line| self.path(line));
+                self.content.stroke();
             }
-            Shape::Polygons { polygons, colour } => {
-                polygons.iter().for_each(|corners| self.fill(corners.iter().copied(), *colour));
+            Shape::Polygons { polygons, colour } if !polygons.is_empty() => {
+                self.set_colour(*colour);
+                polygons.iter().for_each(|corners| self.path(corners));
+                self.content.fill_nonzero();
             }
-            Shape::Discs { centres, radius, colour } => {
-                centres.iter().for_each(|&centre| self.fill(rim(centre, *radius), *colour));
+            Shape::Discs { centres, radius, colour } if !centres.is_empty() => {
+                self.set_colour(*colour);
+                centres.iter().for_each(|&centre| self.circle(centre, *radius));
+                self.content.fill_nonzero();
             }
+            Shape::Lines { .. } | Shape::Polygons { .. } | Shape::Discs { .. } => {}
             Shape::Text(text) => self.text(text),
             Shape::Mosaic { columns, side, colours } => {
-                for (at, &colour) in colours.iter().enumerate() {
-                    let corner = Point::new((at % columns) as f32, (at / columns) as f32) * *side;
-                    self.fill(rectangle(corner, corner + Point::new(*side, *side)), colour);
-                }
+                let size = Point::new(*columns as f32, (colours.len() / columns) as f32) * *side;
+                let ((left, bottom), size) = (self.at(Point::new(0.0, size.y)), size * self.scale);
+                self.content.save_state().transform([size.x, 0.0, 0.0, size.y, left, bottom]);
+                self.content.x_object(Name(image_key(self.mosaics.len()).as_bytes()));
+                self.content.restore_state();
+                self.mosaics.push((*columns, colours));
             }
         }
     }
@@ -115,15 +157,6 @@ impl Painter<'_> {
         self.content.set_text_matrix([ahead.x, -ahead.y, ahead.y, ahead.x, x, y]);
         self.content.show(Str(&codes)).end_text();
     }
-}
-
-/// The corners of a polygon that looks like a disc.
-fn rim(centre: Point, radius: f32) -> impl Iterator<Item = Point> {
-    const CORNERS: u8 = 32;
-    (0..CORNERS).map(move |corner| {
-        let (sin, cos) = (f32::from(corner) / f32::from(CORNERS) * std::f32::consts::TAU).sin_cos();
-        centre + Point::new(cos, sin) * radius
-    })
 }
 
 /// The part of a font that is in use.

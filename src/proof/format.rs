@@ -1,5 +1,5 @@
 //! The proof file: JSON Lines, with a header, one step a line, and a closing line.
-//! `docs/proofs.md` is its specification.
+//! `docs/formats/proofs.md` is its specification.
 //!
 //! An array may stand for an object, so the order of fields is part of the format: new ones go last.
 

@@ -59,6 +59,12 @@ impl Labels {
         self.names().get(node).cloned().unwrap_or_else(|| (node + self.first_number()).to_string())
     }
 
+    /// What a picture writes beside each node. Indices are left out, as they count in two ways.
+    pub(super) fn in_picture(&self, nodes: usize) -> Vec<String> {
+        let count = if matches!(self, Self::Indices) { 0 } else { nodes };
+        (0..count).map(|node| self.of(node)).collect()
+    }
+
     /// A node in a message.
     pub(super) fn described(&self, node: usize) -> String {
         match self.names().get(node) {

@@ -226,7 +226,7 @@ impl Game for Network {
         let tour = self.nodes_of(route.unwrap_or_default()).into_iter();
         Ok(Scene::Map(Map {
             points,
-            names: self.labels.names().to_vec(),
+            names: self.labels.in_picture(self.nodes()),
             groups: if self.has_sets() { self.set_of.clone() } else { Vec::new() },
             tour: tour.take_while(|&node| node < self.nodes()).collect(),
             is_open: self.course.is_open,

@@ -2,7 +2,7 @@
 //!
 //! A repeat has the same legs as its original, and costs nothing to reach from it. If no detour by way
 //! of it is shorter than the direct leg, any route can visit it right after the original at no loss.
-//! Proofs rest on this choice, so `docs/proofs.md` specifies it.
+//! Proofs rest on this choice, so `docs/formats/proofs.md` specifies it.
 
 use std::collections::{HashMap, HashSet};
 

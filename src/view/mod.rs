@@ -21,6 +21,7 @@ pub(crate) enum Format {
     Html,
     Svg,
     Png,
+    Pdf,
     Gif,
 }
 
@@ -35,6 +36,7 @@ impl Format {
             Self::Html => &["html", "htm"],
             Self::Svg => &["svg"],
             Self::Png => &["png"],
+            Self::Pdf => &["pdf"],
             Self::Gif => &["gif"],
         }
     }

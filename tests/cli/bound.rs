@@ -65,3 +65,15 @@ fn at_a_time_limit_every_rung_is_true_and_the_last_has_a_proof() {
 fn a_game_without_stops_is_sent_to_solve() {
     piped("bound mazes/ton/small.ton", "").assert().code(2).stderr(contains("`solve` is exact"));
 }
+
+#[test]
+fn several_mazes_get_a_ladder_each_in_their_order_and_a_total() {
+    let both = "bound mazes/rooms.in mazes/example1.in";
+    let result = json(&mut piped(both, ""));
+    assert_eq!([0, 1].map(|at| rungs(&result["instances"][at])[7]), [Some(196), Some(21)]);
+    assert_eq!(result["total"], 217);
+    let text = is_match(r"(?s)^rooms.in\n.*\nexample1.in\n.*\ntotal +217\n$").unwrap();
+    piped(both, "").assert().success().stdout(text);
+    assert!(json(&mut piped(&format!("{both} mazes/nine.tsp"), ""))["total"].is_null());
+    piped(&format!("{both} --proof x"), "").assert().code(2).stderr(contains("--proof"));
+}

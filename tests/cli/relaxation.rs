@@ -86,8 +86,8 @@ fn every_game_with_stops_has_one_and_only_a_maze_ends_anywhere() {
 fn what_cannot_be_drawn_is_refused() {
     let scratch = Scratch::new();
     for (sample, flags, complaint) in [
-        ("example1.in", "--out x.html", "must end in .svg or .png"),
-        ("example1.in", "--out x.gif", "must end in .svg or .png"),
+        ("example1.in", "--out x.html", "must end in .svg, .png or .pdf"),
+        ("example1.in", "--out x.gif", "must end in .svg, .png or .pdf"),
         ("rooms.in", "--time-limit 0", "the run ended before the root was solved"),
         ("example.atsp", "", "no coordinates"),
         ("ton/small.ton", "", "the relaxation does not apply to ton"),

@@ -1,6 +1,6 @@
 //! `chemman score`.
 
-use predicates::str::contains;
+use predicates::str::{contains, is_match};
 
 use crate::support::{Scratch, chemman, csv_rows, json, repository};
 
@@ -50,4 +50,22 @@ fn a_letter_that_is_no_move_is_bad_input() {
     let route = scratch.file("mine.out", "EF\n 21");
     let run = chemman().args(["score", "mazes/example1.in"]).arg(route).assert();
     run.code(2).stderr(contains("mine.out: line 2, column 2: unknown move '2'"));
+}
+
+#[test]
+fn several_routes_are_added_up_if_all_are_valid() {
+    let scratch = Scratch::new();
+    let best = scratch.file("best.out", "EFFFFFFFSFFFWFFFFFFNF");
+    let both = |second: &str| {
+        let mut command = chemman();
+        command.args(["score", "mazes/example1.in"]).arg(&best);
+        command.args(["mazes/example2.in", "-"]).write_stdin(second);
+        command
+    };
+    let result = json(&mut both("SUDFEFFFFFF"));
+    assert_eq!([&result["routes"][1]["score"], &result["total"]], [25, 46]);
+    both("SUDFEFFFFFF").assert().success().stdout(is_match(r"total +46\n$").unwrap());
+    assert!(json(&mut both("S"))["total"].is_null());
+    both("S").assert().code(1).stdout(is_match("example2.in: .* left").unwrap());
+    both("S").arg("mazes/rooms.in").assert().code(2).stderr(contains("rooms.in has no route"));
 }

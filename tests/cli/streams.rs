@@ -49,7 +49,10 @@ fn a_dash_is_a_standard_stream() {
     piped("verify mazes/example1.in -", &proof).assert().success().stdout(contains("below 21"));
     piped("solve -", "s?c").assert().code(2).stderr(contains("standard input: line 1, column 2"));
     for words in ["score - -", "solve - --start -"] {
-        piped(words, "s.c").assert().code(2).stderr(contains("cannot both be standard input"));
+        piped(words, "s.c")
+            .assert()
+            .code(2)
+            .stderr(contains("only one file can be standard input"));
     }
 }
 

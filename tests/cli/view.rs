@@ -83,8 +83,12 @@ fn a_sample_of_every_game_gives_every_picture() {
         "mazes/energy/grid-5.energy",
         "mazes/agent/small.agent",
     ] {
-        for (name, start) in [("x.svg", &b"<svg"[..]), ("x.PNG", b"\x89PNG"), ("x.gif", b"GIF89a")]
-        {
+        for (name, start) in [
+            ("x.svg", &b"<svg"[..]),
+            ("x.PNG", b"\x89PNG"),
+            ("x.pdf", b"%PDF"),
+            ("x.gif", b"GIF89a"),
+        ] {
             let run = view(&scratch, sample).args(["--solve", "--out", name]).assert();
             run.success().stdout(contains("optimal, score"));
             assert!(fs::read(scratch.path(name)).unwrap().starts_with(start), "{sample} {name}");
@@ -111,8 +115,20 @@ fn a_game_with_no_page_gets_a_picture_and_says_which_formats_apply() {
     let scratch = Scratch::new();
     view(&scratch, "mazes/example.tsp").assert().success().stdout("wrote example.view.svg\n");
     let run = view(&scratch, "mazes/example.tsp").args(["--out", "x.html"]).assert();
-    run.code(2).stderr(contains("tsplib has no replay page; end --out in .svg, .png or .gif"));
+    run.code(2)
+        .stderr(contains("tsplib has no replay page; end --out in .svg, .png, .pdf or .gif"));
     view(&scratch, "mazes/example.atsp").assert().code(2).stderr(contains("coordinates"));
+}
+
+#[test]
+fn a_tsplib_picture_numbers_its_nodes_as_the_file_does() {
+    let scratch = Scratch::new();
+    for (file, first) in [("tests/cases/five.tsp", 1), ("tests/cases/nodes-from-0.tsp", 0)] {
+        view(&scratch, file).args(["--out", "x.svg"]).assert().success();
+        let svg = read(&scratch, "x.svg");
+        let numbers = (0..9).filter(|number| svg.contains(&format!(">{number}</text>")));
+        assert_eq!(Vec::from_iter(numbers.take(4)), Vec::from_iter(first..first + 4), "{file}");
+    }
 }
 
 #[test]
@@ -120,11 +136,11 @@ fn wrong_arguments_are_refused_and_no_input_is_overwritten() {
     let scratch = Scratch::new();
     scratch.file("route.svg", BEST);
     for (arguments, complaint) in [
-        (&["--out", "x.pdf"][..], "must end in .html, .svg, .png or .gif"),
+        (&["--out", "x.eps"][..], "must end in .html, .svg, .png, .pdf or .gif"),
         (&["--out", "missing/x.png"], "cannot write"),
         (&["route.svg", "--out", "./route.svg"], "is a route to show"),
         (&["--compare", "route.svg"], "--compare needs a first route"),
-        (&["-", "--compare", "-"], "cannot both be standard input"),
+        (&["-", "--compare", "-"], "only one file can be standard input"),
         (&["--time-limit", "1"], "--solve"),
         (&["--out", "-", "--open"], "--open needs a file"),
     ] {

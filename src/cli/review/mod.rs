@@ -6,12 +6,11 @@ mod text;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::arguments::{LimitArgs, Rules};
+use super::arguments::{LimitArgs, Rules, next_share, pairs};
 use super::{Exit, live, output};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files;
 use crate::instance::{Instance, Replay, Verdict};
-use crate::methods::Options;
 use crate::review::{Figures, Review, Span};
 
 /// Show where Chem-Man routes lose against the optimum, without giving a better route away
@@ -47,22 +46,14 @@ struct Entry {
 
 pub(super) fn run(args: Args) -> Result<Exit> {
     let started = Instant::now();
-    if args.files.len() % 2 == 1 {
-        let last = files::label(&args.files[args.files.len() - 1]);
-        return Err(Error::input(format!("{last} has no route; give a maze and a route for each")));
-    } else if args.files.iter().filter(|path| files::is_standard_stream(path)).count() > 1 {
-        return Err(Error::input("only one file can be standard input"));
-    }
-    let entries = args.files.chunks(2).map(|pair| args.load(&pair[0], &pair[1]));
+    let entries = pairs(&args.files)?.iter().map(|[maze, route]| args.load(maze, route));
     let mut entries = entries.collect::<Result<Vec<_>>>()?;
     let options = args.limits.options(started);
     let mut legal: Vec<_> =
         entries.iter_mut().filter(|entry| entry.replay.verdict != Verdict::Invalid).collect();
-    // Each gets an equal share of the time that is left, so the small mazes leave theirs to the large.
     legal.sort_by_key(|entry| std::cmp::Reverse(entry.instance.game.size()));
     while let Some(entry) = legal.pop() {
-        let time_limit = options.budget()?.share(1.0 / (legal.len() + 1) as f64).remaining();
-        let options = Options { time_limit, started: None, ..options.clone() };
+        let options = next_share(&options, legal.len() + 1)?;
         let review = live::review(&entry.instance, &entry.route, &options)?;
         entry.review = Some(Review { hint: review.hint.filter(|_| args.hint), ..review });
     }

@@ -5,7 +5,7 @@ mod findings;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::arguments::{LimitArgs, Source, check_output};
+use super::arguments::{LimitArgs, Source, check_one_standard_input, check_output};
 use super::engine::SettingArgs;
 use super::{Exit, live, output};
 use crate::error::{Error, Result};
@@ -34,7 +34,7 @@ pub(super) struct Args {
     source: Source,
     /// The route to show; it need not be valid
     route_file: Option<PathBuf>,
-    /// Where to write: .html, .svg, .png or .gif [default: NAME.view.html in this folder, or
+    /// Where to write: .html, .svg, .png, .pdf or .gif [default: NAME.view.html in this folder, or
     /// NAME.view.svg for a relaxation or a game with no page]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -81,6 +81,7 @@ pub(super) fn run(args: Args) -> Result<Exit> {
         }
         Format::Svg => picture()?.svg()?.into(),
         Format::Png => picture()?.png()?,
+        Format::Pdf => picture()?.pdf()?,
         Format::Gif => picture()?.gif()?,
     };
     output::deliver(Some(&path), contents)?;
@@ -128,15 +129,15 @@ impl Args {
         let refuse = |why: &str| Err(Error::input(format!("{}: {why}", path.display())));
         let format = match Format::of(&path) {
             Some(Format::Html | Format::Gif) | None if self.relaxation => {
-                return refuse("with --relaxation, --out must end in .svg or .png");
+                return refuse("with --relaxation, --out must end in .svg, .png or .pdf");
             }
             Some(format) if has_page || format != Format::Html => format,
-            None if has_page => return refuse("--out must end in .html, .svg, .png or .gif"),
-            None => return refuse("--out must end in .svg, .png or .gif"),
+            None if has_page => return refuse("--out must end in .html, .svg, .png, .pdf or .gif"),
+            None => return refuse("--out must end in .svg, .png, .pdf or .gif"),
             Some(_) => {
                 let game = instance.game();
                 return refuse(&format!(
-                    "{game} has no replay page; end --out in .svg, .png or .gif for a picture"
+                    "{game} has no replay page; end --out in .svg, .png, .pdf or .gif for a picture"
                 ));
             }
         };
@@ -156,9 +157,7 @@ impl Args {
         if self.compare.is_some() && self.route_file.is_none() && !self.solve {
             return Err(Error::input("--compare needs a first route: give ROUTE_FILE or --solve"));
         }
-        if self.route_files().filter(|path| files::is_standard_stream(path)).count() > 1 {
-            return Err(Error::input("the two routes cannot both be standard input"));
-        }
+        check_one_standard_input(self.route_files())?;
         let load = |path: &Path| {
             let name = files::short_label(path);
             self.source.load_route(instance, path).map(|moves| NamedRoute {

@@ -1,5 +1,5 @@
 //! The checkpoint's file: JSON Lines, with a header, one part a line, and a checksum.
-//! `docs/long-searches.md` describes it.
+//! `docs/formats/checkpoints.md` describes it.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;

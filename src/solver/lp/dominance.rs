@@ -3,7 +3,7 @@
 //! Where a route passes a coin twice, the tour may visit it at either time. So one route stands for
 //! very many tours, and the LP evades a cut by telling the same route in another way. Chains choose
 //! among those tours: one that could visit a stretch of a chain in one go does so.
-//! `docs/proofs.md` gives the rule and why it holds.
+//! `docs/formats/proofs.md` gives the rule and why it holds.
 
 use crate::graph::UnionFind;
 use crate::proof::Chains;

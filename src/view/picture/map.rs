@@ -8,7 +8,7 @@ use super::{Drawing, SizeLimits, names};
 use crate::draw::{Point, Shape};
 use crate::instance::scene::{Map, Support};
 
-/// SizeLimits for the discs of the outermost points.
+/// Room for the discs of the outermost points.
 const PADDING: Point = Point::new(12.0, 12.0);
 /// The same with their names.
 const PADDING_WITH_NAMES: Point = Point::new(6.0 * names::SIZE, 2.5 * names::SIZE);

@@ -1,5 +1,5 @@
-//! Pictures. A scene becomes a canvas of plain shapes, and a canvas becomes SVG, PNG or GIF, so
-//! that every game gets every format.
+//! Pictures. A scene becomes a canvas of plain shapes, and a canvas becomes SVG, PNG, PDF or GIF,
+//! so that every game gets every format.
 
 mod animation;
 mod board;
@@ -12,7 +12,7 @@ mod terrain;
 mod theme;
 mod trail;
 
-use crate::draw::{Canvas, Font, Layer, Point, Shape, raster, svg};
+use crate::draw::{Canvas, Font, Layer, Point, Shape, pdf, raster, svg};
 use crate::error::Result;
 use crate::instance::scene::{Scene, Support};
 use board::BoardDrawing;
@@ -92,6 +92,11 @@ impl Picture {
 
     pub(crate) fn png(&self) -> Result<Vec<u8>> {
         raster::png(&raster::render(&self.lay_out(STILL).into_still(), 1)?)
+    }
+
+    pub(crate) fn pdf(&self) -> Result<Vec<u8>> {
+        const POINTS_PER_PIXEL: f32 = 0.75;
+        pdf::write(&[self.lay_out(STILL).into_still()], POINTS_PER_PIXEL)
     }
 
     pub(crate) fn gif(&self) -> Result<Vec<u8>> {

@@ -97,7 +97,7 @@ fn the_largest_and_the_longest_boards_give_pictures_of_a_bounded_size() {
         let picture = picture(Scene::Board(board(width, height, &[(0, 0)])));
         let pixmap = raster::render(&picture.lay_out(STILL).into_still(), 1).unwrap();
         assert!((2000..2800).contains(&pixmap.width().max(pixmap.height())));
-        assert!(picture.svg().unwrap().len() < 100_000);
+        assert!(picture.svg().unwrap().len().max(picture.pdf().unwrap().len()) < 100_000);
     }
 }
 

@@ -26,7 +26,7 @@ fn continued(lines: usize, steps: &[&str]) -> String {
     lines.chain(["\"end\""]).collect::<Vec<_>>().join("\n")
 }
 
-/// An instance from its clean text, and a proof for it that follows `docs/proofs.md`.
+/// An instance from its clean text, and a proof for it that follows `docs/formats/proofs.md`.
 fn written(game: &str, text: &str, bound: i64, steps: &[&str]) -> (Instance, String) {
     let hash = Sha256::digest(format!("{game}\n{text}"));
     let hash: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
