@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Checks a proof, in format 1, that no route of a Chem-Man maze scores below a bound.
 
-It shares no code with chemman, and follows docs/proofs.md and docs/games/chemman.md.
+It shares no code with chemman, and follows docs/formats/proofs.md and docs/games/chemman.md.
 It does not check format 2, or other games. Exit status: 0 if the proof holds and the route is
 valid, 1 if either is rejected, 2 if there is no verdict.
 """

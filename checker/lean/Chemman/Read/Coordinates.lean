@@ -2,7 +2,7 @@ import Chemman.Read.Text
 
 /-!
 TSPLIB's numbers, and its distances between coordinates. They are computed in doubles, exactly as
-"Distances" in `docs/proofs.md` says, and they define the matrix that the theorem is about.
+"Distances" in `docs/formats/proofs.md` says, and they define the matrix that the theorem is about.
 -/
 
 namespace Chemman

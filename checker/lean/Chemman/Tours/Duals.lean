@@ -3,7 +3,7 @@ import Chemman.Tours.Row
 
 /-!
 Weak duality: any multipliers of rows that a tour obeys give a lower bound on its cost.
-"Multipliers" in `docs/proofs.md` calls that bound V, and a reduced cost r.
+"Multipliers" in `docs/formats/proofs.md` calls that bound V, and a reduced cost r.
 -/
 
 namespace Chemman

@@ -1,7 +1,8 @@
 import Chemman.Basic.Cycle
 
 /-!
-Stops, ports, legs and tours, as "Tours" in `docs/proofs.md` defines them. Every stop is required.
+Stops, ports, legs and tours, as "Tours" in `docs/formats/proofs.md` defines them.
+Every stop is required.
 Nothing in this folder knows of mazes or matrices.
 -/
 

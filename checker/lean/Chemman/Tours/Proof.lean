@@ -1,4 +1,4 @@
-/-! What a proof file holds. `docs/proofs.md` gives the meaning of each part. -/
+/-! What a proof file holds. `docs/formats/proofs.md` gives the meaning of each part. -/
 
 namespace Chemman
 

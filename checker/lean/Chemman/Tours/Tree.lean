@@ -2,7 +2,8 @@ import Chemman.Basic.Prim
 import Chemman.Tours.Problem
 import Chemman.Tours.Proof
 
-/-! The bound of a 1-tree under prices (Held and Karp, 1970), which `docs/proofs.md` calls T. -/
+/-! The bound of a 1-tree under prices (Held and Karp, 1970),
+which `docs/formats/proofs.md` calls T. -/
 
 namespace Chemman
 

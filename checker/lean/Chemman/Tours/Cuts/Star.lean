@@ -2,7 +2,7 @@ import Chemman.Tours.Row
 
 /-!
 Star inequalities (Fleischmann, 1988): nested handles, and an odd number of teeth that reach from
-the innermost to the outside. The proof follows the four steps in `docs/proofs.md`.
+the innermost to the outside. The proof follows the four steps in `docs/formats/proofs.md`.
 -/
 
 namespace Chemman
