@@ -62,11 +62,13 @@ fn a_contestant_sees_their_sum_beside_that_of_the_three_levels() {
 }
 
 #[test]
-fn scores_in_parts_and_tsplib_lengths_have_no_total() {
+fn scores_in_parts_and_lengths_have_no_total() {
     assert!(totals(&Study::new(&results("a 1 m 3/7 3/7 1\nb 2 m 3/9 3/9 1"))).rows.is_empty());
     let mut tours = results("a 1 m 7 7 1\nb 2 m 9 9 1");
-    tours.rows.iter_mut().for_each(|run| run.info.game = "tsplib".into());
-    assert!(totals(&Study::new(&tours)).rows.is_empty());
+    for game in ["tsplib", "table"] {
+        tours.rows.iter_mut().for_each(|run| run.info.game = game.into());
+        assert!(totals(&Study::new(&tours)).rows.is_empty(), "{game}");
+    }
 }
 
 #[test]

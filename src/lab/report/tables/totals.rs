@@ -16,12 +16,13 @@ pub(crate) fn totals(study: &Study<'_>) -> TextTable {
 }
 
 /// The instances whose scores add up: those of one game at one climb price. Scores in parts do
-/// not, and TSPLIB's files each have a unit of their own.
+/// not, and tables and TSPLIB's files each have a unit of their own.
 fn sets<'a>(study: &'a Study<'_>) -> Vec<(String, Vec<&'a Case<'a>>)> {
     let is_one_number = |score: &Score| score.parts().next().is_none();
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for case in study.attempted() {
-        if case.info.game != "tsplib" && case.best_score.is_none_or(is_one_number) {
+        let is_length = matches!(&*case.info.game, "tsplib" | "table");
+        if !is_length && case.best_score.is_none_or(is_one_number) {
             groups.entry((&case.info.game, case.info.climb)).or_default().push(case);
         }
     }
