@@ -26,7 +26,8 @@ def numbered(index: int) -> Iterator[None]:
 
 
 def is_list(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | PathLike)
+    is_one = isinstance(value, str | bytes | PathLike) or getattr(value, "ndim", None) == 0
+    return isinstance(value, Iterable) and not is_one
 
 
 def each(keyword: str, values: Any, count: int | None = None) -> list[Any]:
@@ -47,7 +48,8 @@ def shared_or_each(keyword: str, values: Any, count: int) -> list[Any]:
     if values is None:
         return [None] * count
     items = each(keyword, values)
-    if any(map(is_list, items)):
+    # A tuple may as well be one place's label.
+    if any(is_list(it) and (len(items) == count or not isinstance(it, tuple)) for it in items):
         return each(keyword, items, count)
     # A series keeps its index, and an iterator is used up by now.
     return [items if isinstance(values, Iterator) else values] * count

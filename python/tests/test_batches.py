@@ -23,6 +23,15 @@ def test_tours_takes_names_groups_and_prizes_for_all_or_for_each() -> None:
         assert result.order is not None and len(result.order) < 6
 
 
+def test_tuples_and_masked_cells_are_labels_and_prizes_as_in_tour() -> None:
+    keywords: dict[str, Any] = {
+        "groups": [(place // 2, 0) for place in range(6)],
+        "prizes": np.ma.masked_equal([0, 0, 0, 0, 9.0, 9.0], 0),
+    }
+    alone = [chemman.tour(points, **keywords).score for points in BATCH]
+    assert [result.score for result in chemman.tours(BATCH, **keywords)] == alone
+
+
 def test_each_tour_has_its_own_start_and_checkpoint(tmp_path: Path) -> None:
     batch = [square(60, seed) for seed in range(2)]
     files = [tmp_path / "first.checkpoint", None]

@@ -77,6 +77,9 @@ impl Args {
         waiting.sort_by_key(|(_, instance)| std::cmp::Reverse(instance.game.size()));
         let mut done = Vec::new();
         while let Some((place, instance)) = waiting.pop() {
+            if self.engine.log {
+                output::note(instance.name());
+            }
             let ladder = self.ladder(instance, next_share(options, waiting.len() + 1)?)?;
             done.push((place, instance, ladder));
         }

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::arguments::{Source, pairs};
 use super::{Exit, output};
 use crate::error::Result;
+use crate::files;
 use crate::instance::{Instance, Replay, Verdict};
 use crate::tours::shown;
 
@@ -29,17 +30,19 @@ pub(super) struct Args {
 
 struct Scored {
     instance: Instance,
+    /// The name of the route's file.
+    name: String,
     replay: Replay,
 }
 
 pub(super) fn run(args: Args) -> Result<Exit> {
-    let files = [vec![args.source.file.clone(), args.route_file], args.more].concat();
+    let paths = [vec![args.source.file.clone(), args.route_file], args.more].concat();
     let score = |[file, route_file]: &[PathBuf; 2]| {
         let instance = args.source.load_file(file)?;
         let replay = instance.game.replay(&instance.load_route(route_file, output::warn)?);
-        Ok(Scored { instance, replay })
+        Ok(Scored { instance, name: files::short_label(route_file), replay })
     };
-    let all = pairs(&files)?.iter().map(score).collect::<Result<Vec<_>>>()?;
+    let all = pairs(&paths)?.iter().map(score).collect::<Result<Vec<_>>>()?;
     let scores =
         all.iter().map(|it| (&it.instance, it.is_valid().then(|| it.replay.score.clone())));
     let total = output::total(scores);
@@ -57,16 +60,17 @@ pub(super) fn run(args: Args) -> Result<Exit> {
 
 /// A row for each route, and below them the reason for each that is not valid.
 fn overview(all: &[Scored], total: Option<i64>) -> String {
-    let row = |Scored { instance, replay }: &Scored| {
+    let row = |Scored { instance, name, replay }: &Scored| {
         let length = replay.length.filter(|_| output::is_scaled(instance, instance.scale()));
         let score =
             length.map_or(replay.score.to_string(), |it| format!("length {}", shown(it, false)));
-        [instance.name().into(), replay.verdict.to_string(), score]
+        [instance.name().into(), name.clone(), replay.verdict.to_string(), score]
     };
-    let total = total.map(|total| ["total".into(), String::new(), total.to_string()]);
-    let table = output::table(["instance", "verdict", "score"], all.iter().map(row).chain(total));
-    let reason =
-        |it: &Scored| Some(format!("{}: {}\n", it.instance.name(), it.replay.reason.as_ref()?));
+    let total =
+        total.map(|total| ["total".into(), String::new(), String::new(), total.to_string()]);
+    let table =
+        output::table(["instance", "route", "verdict", "score"], all.iter().map(row).chain(total));
+    let reason = |it: &Scored| Some(format!("{}: {}\n", it.name, it.replay.reason.as_ref()?));
     format!("{table}\n{}", all.iter().filter_map(reason).collect::<String>())
 }
 
@@ -76,10 +80,11 @@ impl Scored {
     }
 
     fn json(&self) -> Value {
-        let Self { instance, replay } = self;
+        let Self { instance, name, replay } = self;
         let tile = replay.fault.and_then(|fault| fault.tile);
         let mut result = json!({
             "instance": instance.name(),
+            "route_file": name,
             "verdict": replay.verdict.to_string(),
             "score": replay.score.value(),
             "parts": output::json_parts(Some(&replay.score)),
@@ -99,7 +104,7 @@ impl Scored {
     }
 
     fn fields(&self) -> Vec<(&'static str, String)> {
-        let Self { instance, replay } = self;
+        let Self { instance, replay, .. } = self;
         let mut fields = Vec::from_iter(instance.reading().map(|reading| ("read", reading.into())));
         fields.push(("verdict", replay.verdict.to_string()));
         fields.extend(output::length_fields(

@@ -93,6 +93,14 @@ test("a tap during a replay pauses it and cuts nothing, and its notice stays", a
   assert.ok(await page.isVisible(".when-paused"));
 });
 
+test("a tap does not cut a route at its typo", async (t) => {
+  const page = await view(t, [EXAMPLE], phone(375, 667));
+  await page.fill(BOX, "EFXFF");
+  await page.touchscreen.tap(...(await tile(page, 1, 8)));
+  assert.match(await text(page, "#notice"), /^Mend/);
+  assert.equal(await page.inputValue(BOX), "EFXFF");
+});
+
 for (const [width, height] of SIZES) {
   test(`at ${width} x ${height} the score is in sight while many coins are left`, async (t) => {
     const page = await view(t, ["mazes/benchmark/open-100.in"], phone(width, height));

@@ -68,6 +68,19 @@ fn a_pdf_has_the_width_that_was_asked_for_and_no_text_under_seven_points() {
 }
 
 #[test]
+#[ignore = "needs pdftoppm"]
+fn a_pdf_of_a_large_board_has_its_walls_where_they_are() {
+    let lab = Lab::new("");
+    let row = |row| if row < 150 { "#".repeat(150) + &".".repeat(150) } else { ".".repeat(300) };
+    lab.0.file("large.in", Vec::from_iter((0..299).map(row)).join("\n") + "\ns" + &".".repeat(299));
+    lab.command("view large.in --theme light --out large.pdf").success();
+    tool(&lab, "pdftoppm -gray -singlefile -scale-to-x 8 -scale-to-y 8 large.pdf large");
+    let bytes = fs::read(lab.0.path("large.pgm")).unwrap();
+    let [wall, right, below, across] = [9, 13, 41, 45].map(|at| bytes[bytes.len() - 64 + at]);
+    assert!(wall < right && [below, across] == [right; 2], "{wall} {right} {below} {across}");
+}
+
+#[test]
 #[ignore = "needs pdflatex and pdftotext"]
 fn tables_and_a_figure_compile_and_fit_whatever_the_names() {
     for methods in ["'dp'", "'dp', '方法 α'"] {

@@ -66,6 +66,6 @@ fn several_routes_are_added_up_if_all_are_valid() {
     assert_eq!([&result["routes"][1]["score"], &result["total"]], [25, 46]);
     both("SUDFEFFFFFF").assert().success().stdout(is_match(r"total +46\n$").unwrap());
     assert!(json(&mut both("S"))["total"].is_null());
-    both("S").assert().code(1).stdout(is_match("example2.in: .* left").unwrap());
+    both("S").assert().code(1).stdout(is_match("standard input: .* left").unwrap());
     both("S").arg("mazes/rooms.in").assert().code(2).stderr(contains("rooms.in has no route"));
 }

@@ -172,7 +172,8 @@ impl Comparison {
                 } else {
                     format!("{old} less {new} is {size} percentage points")
                 };
-                format!("No clear difference in {quantity}: {figure}")
+                let doubt = if shown.count > 1 { "No clear" } else { "Too little to show a" };
+                format!("{doubt} difference in {quantity}: {figure}")
             }
             Measure::Time if is_gain => format!("{new} is {size} times as fast as {old}"),
             Measure::Time => format!("{new} takes {size} times as long as {old}"),

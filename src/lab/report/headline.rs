@@ -27,7 +27,7 @@ pub(super) fn of(study: &Study<'_>, shift: f64) -> Vec<Headline> {
         let mut all: Vec<_> = series_in(&cases).into_iter().map(entrant).collect();
         all.sort_by_cached_key(|entrant| rank(entrant, shift));
         let sentence = |entrant: &Entrant<'_>| {
-            let rivalry = against(&all[0], entrant, shift).map(|words| format!(" {words}."));
+            let rivalry = against_the_best(&all, entrant, shift).map(|words| format!(" {words}."));
             printable(&format!("{}.{}", achievement(entrant), rivalry.unwrap_or_default()))
         };
         let subject = format!("{}, {}", cases[0].info.game, counted(cases.len(), "instance"));
@@ -40,10 +40,15 @@ fn samples<'a>(entrant: &Entrant<'a>) -> impl Iterator<Item = (&'a Case<'a>, &'a
     entrant.cases.iter().filter_map(|&case| Some((case, case.samples.get(&entrant.series)?)))
 }
 
-fn settled(entrant: &Entrant<'_>) -> usize {
-    samples(entrant).filter(|(_, sample)| sample.is_settled()).count()
+/// The instances that it settled, or none if it is a heuristic: one that more often ends without a
+/// proof than with one. Even that settles an instance now and then, such as one with no route.
+fn proofs(entrant: &Entrant<'_>) -> usize {
+    let settled = samples(entrant).filter(|(_, it)| it.is_settled()).count();
+    let unproven = samples(entrant).filter(|(_, it)| it.is_finished() && !it.is_settled()).count();
+    if settled < unproven { 0 } else { settled }
 }
 
+/// The instances on which its median run has the best score.
 fn with_best_score(entrant: &Entrant<'_>) -> usize {
     samples(entrant).filter(|(case, sample)| case.has_best_score(sample.typical())).count()
 }
@@ -58,19 +63,18 @@ fn rank(entrant: &Entrant<'_>, shift: f64) -> impl Ord + use<> {
     // The bits of numbers that are not negative are in the order of those numbers.
     let means = [mean(excesses(entrant)), shifted_mean(times, shift)]
         .map(|mean| mean.unwrap_or(f64::INFINITY).abs().to_bits());
-    (std::cmp::Reverse([settled(entrant), with_best_score(entrant)]), means)
+    (std::cmp::Reverse([proofs(entrant), with_best_score(entrant)]), means)
 }
 
 /// What it proves, or else how good its routes are.
 fn achievement(entrant: &Entrant<'_>) -> String {
     let (name, ran) = (&entrant.name, samples(entrant).count());
-    if let count @ 1.. = settled(entrant) {
+    if let count @ 1.. = proofs(entrant) {
         let is_claim = samples(entrant).any(|(_, it)| it.results().any(|it| it.bound_claimed));
         return format!("{name} {} {count} of {ran}", if is_claim { "claims" } else { "proves" });
     }
     let is_known = samples(entrant).all(|(case, _)| case.optimum() == case.best_score);
-    let (best, reference) =
-        if is_known { ("optimum", "optimum") } else { ("best score", "proven bound") };
+    let (best, at_most) = if is_known { ("optimum", "") } else { ("best score", "at most ") };
     let found = format!("{name} finds the {best} on {} of {ran}", with_best_score(entrant));
     match Estimate::mean(&excesses(entrant)).filter(|it| it.value > 0.0) {
         Some(excess) => {
@@ -78,26 +82,30 @@ fn achievement(entrant: &Entrant<'_>) -> String {
             let (size, basis) = (show(excess.value), excess.basis(show));
             let is_maximised = entrant.cases[0].info.sense == Sense::Maximise;
             let distance = if is_maximised { "shortfall from" } else { "excess over" };
-            format!("{found}. Its mean {distance} the {reference} is {size} ({basis})")
+            format!("{found}. Its mean {distance} the optimum is {at_most}{size} ({basis})")
         }
         None => found,
     }
 }
 
-/// Two series that prove are compared by their time, and two that do not by their scores. A time
-/// with a proof and a time without one are not alike.
-fn against(leader: &Entrant<'_>, other: &Entrant<'_>, shift: f64) -> Option<String> {
-    let by = match (settled(leader), settled(other)) {
-        _ if leader.series == other.series => return None,
-        (0, _) => Measure::Score,
-        (_, 0) => return None,
-        _ => Measure::Time,
-    };
-    let comparison = Comparison::new([other, leader], by, shift)?;
-    let unfinished = comparison.old.unfinished + comparison.new.unfinished;
-    let remark = (by == Measure::Time && unfinished > 0)
-        .then(|| format!(", with {} at the limit", counted(unfinished, "unfinished run")));
-    Some(comparison.verdict() + &remark.unwrap_or_default())
+/// A time with a proof and a time without one are not alike. So a series that proves is compared by
+/// time with the best of those, and any other by its scores with the best of the others.
+fn against_the_best(ranked: &[Entrant<'_>], entrant: &Entrant<'_>, shift: f64) -> Option<String> {
+    let proves = |entrant: &Entrant<'_>| proofs(entrant) > 0;
+    let best = ranked.iter().find(|other| proves(other) == proves(entrant));
+    let best = best.filter(|best| best.series != entrant.series)?;
+    let by = if proves(entrant) { Measure::Time } else { Measure::Score };
+    let comparison = Comparison::new([entrant, best], by, shift)?;
+    let mut words = comparison.verdict();
+    for side in [&comparison.old, &comparison.new] {
+        if by == Measure::Time && side.unfinished > 0 {
+            words += &format!("; {} counts at the limit on {}", side.name, side.unfinished);
+        }
+    }
+    if comparison.has_unequal_results() {
+        words += "; their scores or proofs differ too";
+    }
+    Some(words)
 }
 
 #[cfg(test)]
@@ -122,7 +130,7 @@ mod tests {
             "chemman, 3 instances",
             "ours proves 3 of 3.",
             "theirs claims 2 of 3. ours is 4.00 times as fast as theirs (95% interval 4.00 to 4.00, \
-             on 3 instances), with 1 unfinished run at the limit.",
+             on 3 instances); theirs counts at the limit on 1.",
             "tsplib, 2 instances",
             "theirs proves 2 of 2.",
             "ours proves 2 of 2. theirs is 3.00 times as fast as ours (95% interval 3.00 to 3.00, \
@@ -137,6 +145,18 @@ mod tests {
         let quick = "quick finds the optimum on 0 of 1. \
             Its mean excess over the optimum is 20.00% (on 1 instance).";
         assert_eq!(found[1..], ["exact proves 1 of 1.", quick]);
+    }
+
+    #[test]
+    fn heuristics_are_set_against_each_other_even_if_one_settles_an_instance() {
+        let found = lines(&results(
+            "a 1 exact 5 5 9\nb 2 exact 100 100 9\nc 3 exact 100 100 9
+             a 1 m 5 5 1\nb 2 m 110 - 1\nc 3 m 110 - 1\nb 2 n 130 - 1\nc 3 n 130 - 1",
+        ));
+        assert!(
+            found[2].starts_with("m finds the optimum on 1 of 3") && !found[2].contains("time")
+        );
+        assert!(found[3].contains("of m is 20.00 percentage points below that of n"), "{found:?}");
     }
 
     #[test]

@@ -145,6 +145,8 @@ export class App {
     if (isPlaying || time < durationOf(this.own.route.walk)) {
       this.clock.seek(time);
       notify("Paused. To go another way from here, use the arrow buttons");
+    } else if (this.own.route.faultAt !== null) {
+      notify("Mend the marked letter first, or use the arrow buttons to replace the rest");
     } else {
       play();
     }

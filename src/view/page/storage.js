@@ -1,5 +1,6 @@
 // Keeps the work on a page in the browser, for when the page is reloaded or opened again.
 
+import { isSameMaze } from "./findings.js";
 import { History } from "./history.js";
 import { pack, unpack, unpackFormat1 } from "./packing.js";
 
@@ -59,12 +60,12 @@ export class Storage {
     const fresh = [first.own, first.rival].filter((it) => it?.text && !given.includes(it.text));
     const isUsers = ![...given, ...this.#given, ""].includes(present.own.text);
     if (isUsers && fresh.length === 0) return;
-    const hasRoom = isUsers && fresh.length === 1 && present.maze === first.maze;
+    const hasRoom = isUsers && fresh.length === 1 && isSameMaze(present.maze, first.maze);
     const undone = states.slice(this.history.at + 1);
     this.history.change(hasRoom ? { ...present, rival: fresh[0] } : first);
     this.history.include(undone);
     this.news = hasRoom
-      ? "Your route is back, beside the page's new one"
+      ? "Your route is back, beside the page's new one. Undo brings back what was there"
       : "The page has changed. Undo brings your earlier work back";
   }
 

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::notes::{claims, names};
+use super::notes::{claims, names, selection};
 use super::rows::{self, dot, values};
 use crate::instance::Sense;
 use crate::lab::report::plotting::{
@@ -27,7 +27,10 @@ pub(super) fn figure(study: &Study<'_>) -> Option<Figure> {
     let (perfect, others): (BTreeSet<_>, BTreeSet<_>) =
         series_in(&cases).into_iter().partition(is_perfect);
     let drawn = if others.is_empty() { &perfect } else { &others };
+    let has_line = |case: &&Case<'_>| case.samples.keys().any(|series| drawn.contains(series));
+    let cases: Vec<_> = cases.into_iter().filter(has_line).collect();
     let strips = strips(&cases, drawn);
+    let selection = selection(study, cases.len(), "as only the methods above ran on the others");
     let heading = (!perfect.is_empty())
         .then(|| format!("At the optimum in every run: {}", names(study, perfect.iter().copied())));
 
@@ -55,7 +58,7 @@ pub(super) fn figure(study: &Study<'_>) -> Option<Figure> {
             strips,
         }),
         series: study.series.clone(),
-        keys: notes.chain(claims(study)).collect(),
+        keys: notes.chain(claims(study)).chain(selection).collect(),
         compares,
     })
 }
@@ -69,7 +72,10 @@ fn own_gap(run: &RunRecord) -> Option<f64> {
 fn is_optimal(case: &Case<'_>, series: usize) -> bool {
     let mut runs = case.samples.get(&series).into_iter().flat_map(|sample| &sample.runs);
     runs.all(|run| {
-        let is_best = case.excess(run) == Some(0.0) || run.result.status == RunStatus::Infeasible;
+        let is_best = match case.best_score {
+            Some(_) => case.excess(run) == Some(0.0),
+            None => run.result.status == RunStatus::Infeasible,
+        };
         is_best && own_gap(run).is_none_or(|gap| gap == 0.0)
     })
 }
@@ -80,10 +86,9 @@ fn strips(cases: &[&Case<'_>], drawn: &BTreeSet<usize>) -> Vec<Strip> {
         samples.map(|(&series, sample)| line(case, series, sample)).collect::<Vec<_>>()
     };
     let is_closed = |case: &&Case<'_>| drawn.iter().all(|&series| is_optimal(case, series));
-    let cases = || cases.iter().copied().filter(|case| !lines(case).is_empty());
-    let (mut closed, mut shown): (Vec<_>, Vec<_>) = cases().partition(is_closed);
+    let (mut closed, mut shown): (Vec<_>, Vec<_>) = cases.iter().copied().partition(is_closed);
     if closed.len() <= MAX_CLOSED {
-        (closed, shown) = (Vec::new(), cases().collect());
+        (closed, shown) = (Vec::new(), cases.to_vec());
     }
     let mut strips = rows::by_size(&shown, sign, lines);
     if !closed.is_empty() {

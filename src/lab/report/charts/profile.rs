@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::notes::{claims, names};
+use super::notes::{claims, names, naming};
+use crate::instance::Score;
 use crate::lab::RunRecord;
 use crate::lab::report::maths::median;
 use crate::lab::report::plotting::{
@@ -23,7 +24,8 @@ const GOALS: [(&str, Goal); 2] =
 
 pub(super) fn figure(study: &Study<'_>) -> Option<Figure> {
     let games = study.games();
-    let (mut plots, mut keys) = (Vec::new(), Vec::from_iter(claims(study)));
+    let (mut plots, mut keys) =
+        (Vec::new(), Vec::from_iter(claims(study).into_iter().chain(whole_runs(study))));
     let mut flat = Vec::new();
     for cases in &games {
         let game =
@@ -92,13 +94,29 @@ fn time_to_best(study: &Study<'_>, case: &Case<'_>, row: &RunRecord) -> Option<f
     if !case.has_best_score(row) {
         return Some(f64::INFINITY);
     }
+    // A solver that went on to a proof had its route some unknown time before its end.
+    let at_the_end = (!row.result.status.is_settled()).then(|| row.result.solving_seconds());
+    recorded_time(study, row, best).or(at_the_end)
+}
+
+/// When a run that has the `best` score says that it found it.
+fn recorded_time(study: &Study<'_>, row: &RunRecord, best: &Score) -> Option<f64> {
     // A trace holds only the first part of a score in parts, and always ends with the result.
     let trace = if best.parts().count() <= 1 { study.trace(row) } else { &[] };
     let end = row.result.solving_seconds();
     let first = trace.iter().find(|point| point.score == Some(best.value()) && point.seconds < end);
-    // A solver that went on to a proof had its route some unknown time before its end.
-    let at_the_end = (!row.result.status.is_settled()).then_some(end);
-    row.statistic("best_route_seconds").or(first.map(|point| point.seconds)).or(at_the_end)
+    row.statistic("best_route_seconds").or(first.map(|point| point.seconds))
+}
+
+/// Names the heuristics whose time to the best score is that of a whole run.
+fn whole_runs(study: &Study<'_>) -> Option<Key> {
+    let is_whole = |case: &Case<'_>, run: &RunRecord| {
+        let best = case.best_score.filter(|_| case.has_best_score(run));
+        !run.result.status.is_settled()
+            && best.is_some_and(|it| recorded_time(study, run, it).is_none())
+    };
+    let lead = "Timed to their end, as they record no earlier time for their score:";
+    naming(study, lead, |case, sample| sample.runs.iter().any(|run| is_whole(case, run)))
 }
 
 fn ratios(

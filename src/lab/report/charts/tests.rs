@@ -71,6 +71,7 @@ fn a_profile_of_flat_lines_is_not_on_the_page() {
     let figure = profile::figure(&Study::new(&as_good)).unwrap();
     assert!(matches!(plots(&figure), [only] if only.title.starts_with("Time to the best")));
     assert!(has_note(&figure, "Time to a proof: never reached by quick"));
+    assert!(has_note(&figure, "no earlier time for their score: quick"));
 }
 
 #[test]
@@ -84,6 +85,12 @@ fn the_gap_chart_has_bars_of_the_excess_on_one_unbroken_axis() {
     assert_eq!(column.axis().unwrap().break_at(), None);
     assert_eq!(heading, "At the optimum in every run: exact");
     assert_eq!(strips[0].lines[0].note, "306 against 255");
+}
+
+#[test]
+fn the_gap_chart_counts_the_instances_on_which_only_optimal_methods_ran() {
+    let results = results("a 1 exact 5 5 1\nb 2 exact 5 5 1\na 1 greedy 6 - 1");
+    assert!(has_note(&gaps::figure(&Study::new(&results)).unwrap(), "Shown: 1 of 2 instances"));
 }
 
 #[test]
