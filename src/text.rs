@@ -9,6 +9,12 @@ pub(crate) fn percent(gap: Option<f64>) -> String {
     })
 }
 
+/// Such as `1 instance` or `2 instances`.
+#[cfg(feature = "cli")]
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Replaces control characters, and others that XML forbids, by spaces.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(

@@ -45,8 +45,6 @@ def each(keyword: str, values: Any, count: int | None = None) -> list[Any]:
 
 def shared_or_each(keyword: str, values: Any, count: int) -> list[Any]:
     """For what has an item for each place: one list for all instances, or a list for each."""
-    if values is None:
-        return [None] * count
     items = each(keyword, values)
     # A tuple may as well be one place's label.
     if any(is_list(it) and (len(items) == count or not isinstance(it, tuple)) for it in items):

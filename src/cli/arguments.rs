@@ -1,6 +1,6 @@
 //! Arguments that several subcommands share.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -191,11 +191,22 @@ impl LimitArgs {
     }
 }
 
-/// The options for the next of `left` runs, with an equal share of the time that remains. If the
-/// small instances go first, they leave what they do not need to the large.
-pub(super) fn next_share(options: &Options, left: usize) -> Result<Options> {
-    let time_limit = options.budget()?.share(1.0 / left as f64).remaining();
-    Ok(Options { time_limit, started: None, ..options.clone() })
+/// Does `work` on each of `items`, with an equal share of the time that is left. The small ones go
+/// first, and so leave what they do not need to the large. The results are in the order of `items`.
+pub(super) fn in_equal_shares<I, T>(
+    items: impl Iterator<Item = I>,
+    size: impl Fn(&I) -> usize,
+    options: &Options,
+    work: impl Fn(I, Options) -> Result<T>,
+) -> Result<Vec<T>> {
+    let mut waiting: Vec<_> = items.enumerate().collect();
+    waiting.sort_by_key(|(_, item)| std::cmp::Reverse(size(item)));
+    let mut done = BTreeMap::new();
+    while let Some((place, item)) = waiting.pop() {
+        let time_limit = options.budget()?.share(1.0 / (waiting.len() + 1) as f64).remaining();
+        done.insert(place, work(item, Options { time_limit, started: None, ..options.clone() })?);
+    }
+    Ok(done.into_values().collect())
 }
 
 pub(super) fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {

@@ -6,7 +6,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::arguments::{
-    LimitArgs, Source, check_distinct, check_one_standard_input, check_output, next_share,
+    LimitArgs, Source, check_distinct, check_one_standard_input, check_output, in_equal_shares,
 };
 use super::engine::Engine;
 use super::{Exit, live, output};
@@ -73,26 +73,21 @@ impl Args {
 
     fn bound_several(&self, instances: &[Instance], options: &Options) -> Result<()> {
         instances.iter().try_for_each(|instance| instance.routing("bound").map(drop))?;
-        let mut waiting: Vec<_> = instances.iter().enumerate().collect();
-        waiting.sort_by_key(|(_, instance)| std::cmp::Reverse(instance.game.size()));
-        let mut done = Vec::new();
-        while let Some((place, instance)) = waiting.pop() {
+        let climb = |instance: &Instance, options| {
             if self.engine.log {
                 output::note(instance.name());
             }
-            let ladder = self.ladder(instance, next_share(options, waiting.len() + 1)?)?;
-            done.push((place, instance, ladder));
-        }
-        done.sort_by_key(|&(place, ..)| place);
+            self.ladder(instance, options)
+        };
+        let ladders = in_equal_shares(instances.iter(), |it| it.game.size(), options, climb)?;
+        let done = || instances.iter().zip(&ladders);
         let best = |ladder: &Ladder| ladder.rungs.last()?.value.map(Score::single);
-        let total =
-            output::total(done.iter().map(|(_, instance, ladder)| (*instance, best(ladder))));
+        let total = output::total(done().map(|(instance, ladder)| (instance, best(ladder))));
         if self.json {
-            let all: Value =
-                done.iter().map(|(_, instance, ladder)| as_json(instance, ladder)).collect();
+            let all: Value = done().map(|(instance, ladder)| as_json(instance, ladder)).collect();
             return output::print_json(json!({ "instances": all, "total": total }));
         }
-        for (_, instance, ladder) in &done {
+        for (instance, ladder) in done() {
             output::print_line(instance.name())?;
             print(instance, ladder)?;
             output::print_line("")?;

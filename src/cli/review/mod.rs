@@ -6,7 +6,7 @@ mod text;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::arguments::{LimitArgs, Rules, next_share, pairs};
+use super::arguments::{LimitArgs, Rules, in_equal_shares, pairs};
 use super::{Exit, live, output};
 use crate::error::Result;
 use crate::files;
@@ -49,14 +49,13 @@ pub(super) fn run(args: Args) -> Result<Exit> {
     let entries = pairs(&args.files)?.iter().map(|[maze, route]| args.load(maze, route));
     let mut entries = entries.collect::<Result<Vec<_>>>()?;
     let options = args.limits.options(started);
-    let mut legal: Vec<_> =
-        entries.iter_mut().filter(|entry| entry.replay.verdict != Verdict::Invalid).collect();
-    legal.sort_by_key(|entry| std::cmp::Reverse(entry.instance.game.size()));
-    while let Some(entry) = legal.pop() {
-        let options = next_share(&options, legal.len() + 1)?;
+    let legal = entries.iter_mut().filter(|entry| entry.replay.verdict != Verdict::Invalid);
+    let review = |entry: &mut Entry, options| {
         let review = live::review(&entry.instance, &entry.route, &options)?;
         entry.review = Some(Review { hint: review.hint.filter(|_| args.hint), ..review });
-    }
+        Ok(())
+    };
+    in_equal_shares(legal, |entry| entry.instance.game.size(), &options, review)?;
 
     let figures = entries.iter().map(|entry| Some(entry.review.as_ref()?.figures));
     let total =

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::maths::{Wilcoxon, shifted_mean};
 use super::measure::{Estimate, Measure, figure};
 use super::sample::{LEAST_SECONDS, Sample};
-use super::study::{Case, brief};
+use super::study::{Case, brief, samples_of};
 use crate::instance::Score;
 
 /// One series on instances of one game, under the name that the comparison gives it.
@@ -78,12 +78,16 @@ pub(super) struct Outcome {
     has_better_score: bool,
 }
 
-impl Entrant<'_> {
+impl<'a> Entrant<'a> {
+    pub(super) fn samples(&self) -> impl Iterator<Item = Entry<'a>> {
+        samples_of(&self.cases, self.series)
+    }
+
     /// The instances that it ran and did not refuse. Those with the same content count once.
     fn entries(&self) -> Vec<Entry<'_>> {
-        let all = self.cases.iter().filter_map(|&it| Some((it, it.samples.get(&self.series)?)));
         let mut seen = HashSet::new();
-        all.filter(|(case, it)| it.charged_seconds().is_some() && seen.insert(&case.info.hash))
+        self.samples()
+            .filter(|(case, it)| it.charged_seconds().is_some() && seen.insert(&case.info.hash))
             .collect()
     }
 }

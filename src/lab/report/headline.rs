@@ -2,11 +2,10 @@
 
 use super::comparison::{Comparison, Entrant};
 use super::maths::{mean, shifted_mean};
-use super::measure::{Estimate, Measure, counted};
-use super::sample::Sample;
+use super::measure::{Estimate, Measure};
 use super::study::{Case, Study, series_in};
 use crate::instance::Sense;
-use crate::text::{percent, printable};
+use crate::text::{counted, percent, printable};
 
 /// What there is to say of one game.
 #[derive(serde::Serialize)]
@@ -36,21 +35,17 @@ pub(super) fn of(study: &Study<'_>, shift: f64) -> Vec<Headline> {
     study.games().into_iter().map(headline).collect()
 }
 
-fn samples<'a>(entrant: &Entrant<'a>) -> impl Iterator<Item = (&'a Case<'a>, &'a Sample<'a>)> {
-    entrant.cases.iter().filter_map(|&case| Some((case, case.samples.get(&entrant.series)?)))
-}
-
 /// The instances that it settled, or none if it is a heuristic: one that more often ends without a
 /// proof than with one. Even that settles an instance now and then, such as one with no route.
 fn proofs(entrant: &Entrant<'_>) -> usize {
-    let settled = samples(entrant).filter(|(_, it)| it.is_settled()).count();
-    let unproven = samples(entrant).filter(|(_, it)| it.is_finished() && !it.is_settled()).count();
+    let settled = entrant.samples().filter(|(_, it)| it.is_settled()).count();
+    let unproven = entrant.samples().filter(|(_, it)| it.ends_without_proof()).count();
     if settled < unproven { 0 } else { settled }
 }
 
 /// The instances on which its median run has the best score.
 fn with_best_score(entrant: &Entrant<'_>) -> usize {
-    samples(entrant).filter(|(case, sample)| case.has_best_score(sample.typical())).count()
+    entrant.samples().filter(|(case, sample)| case.has_best_score(sample.typical())).count()
 }
 
 fn excesses(entrant: &Entrant<'_>) -> Vec<f64> {
@@ -59,7 +54,7 @@ fn excesses(entrant: &Entrant<'_>) -> Vec<f64> {
 
 /// The best has the most proofs, then the most best scores, the least excess and the least time.
 fn rank(entrant: &Entrant<'_>, shift: f64) -> impl Ord + use<> {
-    let times = samples(entrant).filter_map(|(_, sample)| sample.charged_seconds());
+    let times = entrant.samples().filter_map(|(_, sample)| sample.charged_seconds());
     // The bits of numbers that are not negative are in the order of those numbers.
     let means = [mean(excesses(entrant)), shifted_mean(times, shift)]
         .map(|mean| mean.unwrap_or(f64::INFINITY).abs().to_bits());
@@ -68,12 +63,12 @@ fn rank(entrant: &Entrant<'_>, shift: f64) -> impl Ord + use<> {
 
 /// What it proves, or else how good its routes are.
 fn achievement(entrant: &Entrant<'_>) -> String {
-    let (name, ran) = (&entrant.name, samples(entrant).count());
+    let (name, ran) = (&entrant.name, entrant.samples().count());
     if let count @ 1.. = proofs(entrant) {
-        let is_claim = samples(entrant).any(|(_, it)| it.results().any(|it| it.bound_claimed));
+        let is_claim = entrant.samples().any(|(_, it)| it.results().any(|it| it.bound_claimed));
         return format!("{name} {} {count} of {ran}", if is_claim { "claims" } else { "proves" });
     }
-    let is_known = samples(entrant).all(|(case, _)| case.optimum() == case.best_score);
+    let is_known = entrant.samples().all(|(case, _)| case.optimum() == case.best_score);
     let (best, at_most) = if is_known { ("optimum", "") } else { ("best score", "at most ") };
     let found = format!("{name} finds the {best} on {} of {ran}", with_best_score(entrant));
     match Estimate::mean(&excesses(entrant)).filter(|it| it.value > 0.0) {

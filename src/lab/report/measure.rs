@@ -6,6 +6,7 @@ use super::maths::{self, CONFIDENCE, mean, median};
 use super::sample::Sample;
 use crate::instance::Score;
 use crate::lab::RunRecord;
+use crate::text::counted;
 
 #[derive(Clone, Copy, PartialEq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -92,11 +93,6 @@ impl Estimate {
         let Some([low, high]) = self.interval.map(|ends| ends.map(show)) else { return instances };
         format!("{:.0}% interval {low} to {high}, {instances}", 100.0 * self.confidence)
     }
-}
-
-/// Such as `1 instance` or `2 instances`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A ratio or a difference, with at least two digits that count.

@@ -66,6 +66,11 @@ impl<'a> Sample<'a> {
         !self.is_half(|result| !result.is_settled_in_time())
     }
 
+    /// Whether it came to its own end with the instance unsettled, as a heuristic does.
+    pub(super) fn ends_without_proof(&self) -> bool {
+        self.is_finished() && !self.is_settled()
+    }
+
     /// The median solving time of the runs that worked.
     pub(super) fn seconds(&self) -> Option<f64> {
         median(self.worked().map(RunResult::solving_seconds))

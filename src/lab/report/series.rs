@@ -3,13 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::lab::{Results, RunRecord};
+use crate::text::counted;
 
 /// The names of the series in the spec's order, and the series of each row.
 pub(super) fn name(results: &Results) -> (Vec<String>, Vec<usize>) {
     let settings: [fn(&RunRecord) -> String; 4] = [
-        |RunRecord { limits, .. }| {
-            format!("{} thread{}", limits.threads, if limits.threads == 1 { "" } else { "s" })
-        },
+        |run| counted(run.limits.threads, "thread"),
         |run| format!("{} s", run.limits.seconds),
         |run| run.limits.memory_mib.map_or("any memory".into(), |mib| format!("{mib} MiB")),
         |run| run.variant().unwrap_or(run.method.clone()),

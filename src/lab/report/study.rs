@@ -119,6 +119,14 @@ pub(super) fn series_in(cases: &[&Case<'_>]) -> BTreeSet<usize> {
     cases.iter().flat_map(|case| case.samples.keys().copied()).collect()
 }
 
+/// Those of `cases` that a series ran on, each with its runs.
+pub(super) fn samples_of<'a>(
+    cases: &[&'a Case<'a>],
+    series: usize,
+) -> impl Iterator<Item = (&'a Case<'a>, &'a Sample<'a>)> {
+    cases.iter().filter_map(move |&case| Some((case, case.samples.get(&series)?)))
+}
+
 /// A score in few letters. One in parts is written `3/70`.
 pub(crate) fn brief(score: &Score) -> String {
     let parts: Vec<_> = score.parts().map(|(_, part)| part.to_string()).collect();

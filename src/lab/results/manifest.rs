@@ -14,6 +14,7 @@ use crate::lab::runner::os;
 use crate::lab::spec::Spec;
 use crate::lab::spec::plan::{Plan, Shard};
 use crate::lab::version_error;
+use crate::text::counted;
 
 const FILE: &str = "manifest.json";
 
@@ -113,10 +114,6 @@ impl fmt::Display for Machine {
         let Self { cpu, cores, memory_mib, os, arch } = self;
         let memory = memory_mib.map(|mib| format!(", {:.1} GiB", mib as f64 / 1024.0));
         let (cpu, memory) = (cpu.as_deref().unwrap_or("unknown CPU"), memory.unwrap_or_default());
-        write!(
-            out,
-            "{cpu}, {cores} core{}{memory}, {os} {arch}",
-            if *cores == 1 { "" } else { "s" }
-        )
+        write!(out, "{cpu}, {}{memory}, {os} {arch}", counted(*cores, "core"))
     }
 }

@@ -15,9 +15,7 @@ pub(super) fn claims(study: &Study<'_>) -> Option<Key> {
 
 /// Names the series that finish without a proof, whose times could be taken for those of proofs.
 pub(super) fn without_proof(study: &Study<'_>) -> Option<Key> {
-    naming(study, "May end without a proof:", |_, sample| {
-        sample.is_finished() && !sample.is_settled()
-    })
+    naming(study, "May end without a proof:", |_, sample| sample.ends_without_proof())
 }
 
 /// Names the series that have a sample to which something `applies`.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{NONE, TextTable, about_seconds, columns, percent, seconds};
 use crate::lab::report::maths::{mean, shifted_mean};
 use crate::lab::report::sample::Sample;
-use crate::lab::report::study::{Case, Study, series_in};
+use crate::lab::report::study::{Case, Study, samples_of, series_in};
 use crate::lab::{RunResult, RunStatus};
 
 const COUNTS: [&str; 9] = [
@@ -33,8 +33,7 @@ pub(crate) fn by_method(study: &Study<'_>, shift: f64) -> TextTable {
             if is_subset { format!("{mean} ({count} of {})", cases.len()) } else { mean }
         };
         for series in series_in(cases) {
-            let samples: Vec<_> =
-                cases.iter().filter_map(|&it| Some((it, it.samples.get(&series)?))).collect();
+            let samples: Vec<_> = samples_of(cases, series).collect();
             let excesses: Vec<_> = cases.iter().filter_map(|it| it.mean_excess(series)).collect();
             let times: Vec<_> = samples.iter().filter_map(|(_, it)| it.charged_seconds()).collect();
             let time = shifted_mean(times.iter().copied(), shift).map_or(NONE.into(), seconds);
